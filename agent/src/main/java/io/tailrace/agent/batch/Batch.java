@@ -1,0 +1,75 @@
+package io.tailrace.agent.batch;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Events, compressed once where they were read. A batch crosses journals and hops as it is, and
+ * {@link Events} opens it where it is written out. Immutable.
+ *
+ * <pre>
+ * 0        4        8            12           16
+ * | version | events | body bytes | raw bytes | LZ4 block ...      (big-endian int32s)
+ *
+ * The block's raw bytes: every body followed by a line feed, then a BatchIndex.
+ * </pre>
+ */
+public final class Batch {
+  /** Sources stop adding events at this size. */
+  public static final int TARGET_BYTES = 1 << 20;
+
+  /** The most that a batch may open to. */
+  public static final int MAX_RAW_BYTES = 64 << 20;
+
+  /** The most that a batch may take in a journal or a frame: LZ4 can expand its input a little. */
+  public static final int MAX_ENCODED_BYTES = MAX_RAW_BYTES + (1 << 20);
+
+  static final int VERSION = 1;
+  static final int HEADER_BYTES = 16;
+  private static final int EVENTS_OFFSET = 4;
+  private static final int BODY_BYTES_OFFSET = 8;
+  private static final int RAW_BYTES_OFFSET = 12;
+
+  private final ByteBuffer encoded;
+
+  Batch(ByteBuffer encoded) {
+    this.encoded = encoded;
+  }
+
+  /** Views the remaining bytes of a heap buffer, which must never change, as a batch. */
+  public static Batch wrap(ByteBuffer bytes) throws MalformedBatchException {
+    if (bytes.remaining() < HEADER_BYTES || bytes.remaining() > MAX_ENCODED_BYTES) {
+      throw new MalformedBatchException("a batch cannot be " + bytes.remaining() + " bytes long");
+    }
+    Batch batch = new Batch(bytes.slice());
+    int version = batch.encoded.getInt(0);
+    if (version != VERSION) {
+      throw new MalformedBatchException(
+          "batch format " + version + " is not known to this agent, which reads " + VERSION);
+    }
+    if (batch.events() < 1
+        || batch.bodyBytes() < batch.events()
+        || batch.rawBytes() < batch.bodyBytes()
+        || batch.rawBytes() > MAX_RAW_BYTES) {
+      throw new MalformedBatchException("a batch's sizes do not fit together");
+    }
+    return batch;
+  }
+
+  public int events() {
+    return encoded.getInt(EVENTS_OFFSET);
+  }
+
+  /** The size of the bodies, with one line feed each. */
+  public int bodyBytes() {
+    return encoded.getInt(BODY_BYTES_OFFSET);
+  }
+
+  /** The batch as it is stored and sent. */
+  public ByteBuffer encoded() {
+    return encoded.duplicate();
+  }
+
+  int rawBytes() {
+    return encoded.getInt(RAW_BYTES_OFFSET);
+  }
+}

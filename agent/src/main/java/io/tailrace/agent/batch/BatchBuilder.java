@@ -1,0 +1,160 @@
+package io.tailrace.agent.batch;
+
+import io.tailrace.proto.batch.BatchIndex;
+import io.tailrace.proto.batch.RunIndex;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import net.jpountz.lz4.LZ4Compressor;
+import net.jpountz.lz4.LZ4Factory;
+
+/** Collects events into batches, reusing its buffers. One thread at a time. */
+public final class BatchBuilder {
+  private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
+  private static final int RUN_OVERHEAD_BYTES = 24;
+
+  private final BatchIndex.Builder index = BatchIndex.newBuilder();
+  private byte[] raw = new byte[0];
+  private byte[] compressed = new byte[0];
+  private int bodyBytes;
+  private int headerBytes;
+  private int events;
+  private boolean explicitLengths;
+
+  private long timeMillis;
+  private Map<String, String> headers = Map.of();
+  private int runFirstEvent;
+
+  /** Sets the time and headers of the events added from now on. The map must not change. */
+  public void startRun(long timeMillis, Map<String, String> headers) {
+    if (timeMillis != this.timeMillis || !headers.equals(this.headers)) {
+      endRun();
+      this.timeMillis = timeMillis;
+      this.headers = headers;
+    }
+  }
+
+  /** Adds one event, whose body may hold any bytes. */
+  public void add(byte[] body, int offset, int length) {
+    if (!explicitLengths && LineFeeds.next(body, offset, offset + length) >= 0) {
+      explicitLengths = true;
+      addLengths(0);
+    }
+    if (explicitLengths) {
+      index.addBodyLengths(length);
+    }
+    reserve(length + 1);
+    System.arraycopy(body, offset, raw, bodyBytes, length);
+    raw[bodyBytes + length] = '\n';
+    bodyBytes += length + 1;
+    events++;
+  }
+
+  /** Adds {@code lines} events in one copy: bytes with that many line feeds, one of them last. */
+  public void addLines(byte[] bytes, int offset, int length, int lines) {
+    reserve(length);
+    System.arraycopy(bytes, offset, raw, bodyBytes, length);
+    bodyBytes += length;
+    events += lines;
+    if (explicitLengths) {
+      addLengths(bodyBytes - length);
+    }
+  }
+
+  /** Adds the events {@code [from, to)} of an open batch, with their times and headers. */
+  public void addAll(Events source, int from, int to) {
+    for (Run run : source.runs()) {
+      for (int event = Math.max(from, run.firstEvent());
+          event < Math.min(to, run.endEvent());
+          event++) {
+        startRun(run.timeMillis(), run.headers());
+        add(source.bytes(), source.offset(event), source.length(event));
+      }
+    }
+  }
+
+  public int events() {
+    return events;
+  }
+
+  /** About how much the batch will open to. */
+  public int bytes() {
+    return bodyBytes + headerBytes;
+  }
+
+  public boolean isEmpty() {
+    return events == 0;
+  }
+
+  public boolean isFull() {
+    return bytes() >= Batch.TARGET_BYTES;
+  }
+
+  /** Compresses what was added and starts the next batch, with the same time and headers. */
+  public Batch build() {
+    endRun();
+    byte[] indexBytes = index.build().toByteArray();
+    int rawBytes = bodyBytes + indexBytes.length;
+    if (events == 0 || rawBytes > Batch.MAX_RAW_BYTES) {
+      throw new IllegalStateException("no batch holds " + events + " events in " + rawBytes + " B");
+    }
+    reserve(indexBytes.length);
+    System.arraycopy(indexBytes, 0, raw, bodyBytes, indexBytes.length);
+    if (compressed.length < LZ4.maxCompressedLength(rawBytes)) {
+      compressed = new byte[LZ4.maxCompressedLength(raw.length)];
+    }
+    int compressedBytes = LZ4.compress(raw, 0, rawBytes, compressed, 0, compressed.length);
+    ByteBuffer encoded = ByteBuffer.allocate(Batch.HEADER_BYTES + compressedBytes);
+    encoded.putInt(Batch.VERSION).putInt(events).putInt(bodyBytes).putInt(rawBytes);
+    encoded.put(compressed, 0, compressedBytes).flip();
+    clear();
+    return new Batch(encoded);
+  }
+
+  /** Drops what was added. */
+  public void clear() {
+    index.clear();
+    bodyBytes = 0;
+    headerBytes = 0;
+    events = 0;
+    explicitLengths = false;
+    runFirstEvent = 0;
+    // One huge event must not cost its memory for good.
+    if (raw.length > 4 * Batch.TARGET_BYTES) {
+      raw = new byte[0];
+      compressed = new byte[0];
+    }
+  }
+
+  private void endRun() {
+    if (events == runFirstEvent) {
+      return;
+    }
+    RunIndex.Builder run =
+        RunIndex.newBuilder().setEvents(events - runFirstEvent).setTimeMillis(timeMillis);
+    headerBytes += RUN_OVERHEAD_BYTES;
+    headers.forEach(
+        (name, value) -> {
+          run.addHeaders(name).addHeaders(value);
+          headerBytes += name.length() + value.length();
+        });
+    index.addRuns(run);
+    runFirstEvent = events;
+  }
+
+  private void addLengths(int from) {
+    int start = from;
+    while (start < bodyBytes) {
+      int end = LineFeeds.next(raw, start, bodyBytes);
+      index.addBodyLengths(end - start);
+      start = end + 1;
+    }
+  }
+
+  private void reserve(int more) {
+    int needed = bodyBytes + more;
+    if (needed > raw.length) {
+      raw = Arrays.copyOf(raw, needed + needed / 4);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.tailrace.agent.health;
+
+import java.util.Locale;
+
+/** Every count and level that components report, so that each has one name everywhere. */
+public enum Metric {
+  // Counts since the agent started.
+  EVENTS_IN,
+  BYTES_IN,
+  EVENTS_OUT,
+  EVENTS_SPLIT,
+  EVENTS_SET_ASIDE,
+  EVENTS_LOST,
+  EVENTS_AT_FALLBACK,
+  BYTES_LOST,
+  BYTES_UNDECODABLE,
+  REPEATS_DROPPED,
+  CONNECTIONS_REFUSED,
+  FILES_FINISHED,
+  FILES_EVICTED,
+  FILES_RECOVERED,
+  FILES_TRUNCATED,
+  FAILURES,
+  GAPS,
+
+  // Current levels.
+  BACKLOG_EVENTS,
+  BACKLOG_BYTES,
+  JOURNAL_BYTES,
+  PINNED_EVENTS,
+  DEAD_LETTERS,
+  CONNECTIONS,
+  FILES_TRACKED,
+  FILES_OPEN,
+  UNREAD_BYTES,
+  DELETED_FILE_BYTES;
+
+  /** The name in reports. */
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

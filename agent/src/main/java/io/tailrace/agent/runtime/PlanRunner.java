@@ -1,0 +1,39 @@
+package io.tailrace.agent.runtime;
+
+import io.tailrace.proto.health.DeadLetter;
+import io.tailrace.proto.health.TopologyReport;
+import io.tailrace.proto.plan.Plan;
+import java.io.IOException;
+import java.util.List;
+
+/** The data path, as seen by whatever supplies its plans: a znode or a Flume file. Thread-safe. */
+public interface PlanRunner extends AutoCloseable {
+  /** Starts the last good plan of every topology, from the state folder. */
+  void resume() throws IOException;
+
+  /** The plans that run now. */
+  List<Plan> plans();
+
+  /**
+   * Stores a plan and starts it, restarting only what changed. What it leaves out drains. Returns
+   * in bounded time, and at once if the plan runs already.
+   *
+   * @param checkPorts whether to refuse a plan whose port is taken, rather than keep trying it
+   */
+  void apply(Plan plan, boolean checkPorts) throws PlanRefusedException;
+
+  /** Stops a topology's sources and lets the rest drain. Positions are kept for its return. */
+  void remove(String topology) throws PlanRefusedException;
+
+  /** Every topology that runs or drains. Never waits for a component or for {@link #apply}. */
+  List<TopologyReport> report();
+
+  List<DeadLetter> deadLetters() throws IOException;
+
+  /** Hands a dead letter to its channel again; false if there is none with this id. */
+  boolean retryDeadLetter(String id) throws IOException;
+
+  /** Stops cleanly, in bounded time: sources first, then sinks, which finish their files. */
+  @Override
+  void close();
+}

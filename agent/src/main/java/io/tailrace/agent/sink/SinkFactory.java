@@ -1,0 +1,24 @@
+package io.tailrace.agent.sink;
+
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+
+/** A kind of sink. Both methods run off the channel's thread, so they may block. */
+public interface SinkFactory {
+  /**
+   * Makes a sink with no state, or throws if its destination is known to be unusable. The ledger is
+   * for the sink's own methods, not for this one.
+   */
+  Sink open(SinkContext context, Ledger ledger) throws IOException;
+
+  /**
+   * Works towards undoing what a failed or killed sink did after it committed {@code state}, and
+   * finishing the rest. The context has that sink's settings, which may have left the plan. A
+   * successor may be writing meanwhile. This is repeated, also after a crash, until it succeeds.
+   *
+   * @return false if it waits for the destination, and should be called again shortly
+   */
+  default boolean recover(SinkContext context, ByteString state) throws IOException {
+    return true;
+  }
+}

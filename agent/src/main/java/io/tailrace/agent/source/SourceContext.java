@@ -1,0 +1,22 @@
+package io.tailrace.agent.source;
+
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.host.Clock;
+import io.tailrace.agent.journal.JournalWriter;
+import io.tailrace.topology.setting.Settings;
+
+/**
+ * What a source is given. The journal counts its events and bytes, and reports when it is full.
+ *
+ * @param hostName the agent's name in a fleet, else this machine's
+ * @param replyBeforeSync whether a reply to an outside client may precede the sync
+ * @param wake has the source polled soon; any thread may call it
+ */
+public record SourceContext(
+    Settings settings,
+    JournalWriter journal,
+    Health health,
+    Clock clock,
+    String hostName,
+    boolean replyBeforeSync,
+    Runnable wake) {}

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tailrace</groupId>
+    <artifactId>tailrace</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tailrace-topology</artifactId>
+  <description>The model, its YAML and Flume readers, validation and planning. No network, no threads.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tailrace</groupId>
+      <artifactId>tailrace-proto</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+  </dependencies>
+</project>

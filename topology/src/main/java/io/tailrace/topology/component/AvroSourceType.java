@@ -1,0 +1,30 @@
+package io.tailrace.topology.component;
+
+import static io.tailrace.topology.setting.SettingTypes.PORT;
+import static io.tailrace.topology.setting.SettingTypes.TEXT;
+
+import io.tailrace.topology.setting.Setting;
+import java.util.List;
+
+/** Declares the {@code avro} source. */
+public final class AvroSourceType {
+  public static final Setting<String> BIND =
+      Setting.named("bind", TEXT)
+          .flumeKey("bind")
+          .describedAs("The address to listen on. Default: the agent's advertised address.");
+  public static final Setting<Integer> LISTEN_PORT =
+      Setting.named("port", PORT)
+          .required()
+          .identifying()
+          .flumeKey("port")
+          .describedAs("The port to listen on.");
+
+  public static final ComponentType TYPE =
+      new ComponentType(
+          "avro",
+          "org.apache.flume.source.AvroSource",
+          "Takes events from Tailrace agents, Flume agents and Flume SDK clients.",
+          List.of(BIND, LISTEN_PORT));
+
+  private AvroSourceType() {}
+}

@@ -1,0 +1,72 @@
+package io.tailrace.topology.setting;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One setting of a component, declared once for validation, the reference and the agent.
+ *
+ * @param name its YAML key; a dot stands for nesting, as in {@code roll.interval}
+ * @param fallback the default, as a user would write it
+ * @param flumeKey the Flume key with the same meaning, if there is one
+ * @param identifying whether two components that share a value are likely the same one
+ */
+public record Setting<T>(
+    String name,
+    SettingType<T> type,
+    String description,
+    boolean required,
+    @Nullable String fallback,
+    @Nullable String flumeKey,
+    FlumeUnit flumeUnit,
+    boolean identifying) {
+
+  public static <T> Builder<T> named(String name, SettingType<T> type) {
+    return new Builder<>(name, type);
+  }
+
+  /** Declares a setting; {@link #describedAs} ends the declaration. */
+  public static final class Builder<T> {
+    private final String name;
+    private final SettingType<T> type;
+    private boolean required;
+    private @Nullable String fallback;
+    private @Nullable String flumeKey;
+    private FlumeUnit flumeUnit = FlumeUnit.NONE;
+    private boolean identifying;
+
+    private Builder(String name, SettingType<T> type) {
+      this.name = name;
+      this.type = type;
+    }
+
+    public Builder<T> required() {
+      required = true;
+      return this;
+    }
+
+    public Builder<T> orElse(String fallback) {
+      this.fallback = fallback;
+      return this;
+    }
+
+    public Builder<T> flumeKey(String key) {
+      return flumeKey(key, FlumeUnit.NONE);
+    }
+
+    public Builder<T> flumeKey(String key, FlumeUnit unit) {
+      flumeKey = key;
+      flumeUnit = unit;
+      return this;
+    }
+
+    public Builder<T> identifying() {
+      identifying = true;
+      return this;
+    }
+
+    public Setting<T> describedAs(String description) {
+      return new Setting<>(
+          name, type, description, required, fallback, flumeKey, flumeUnit, identifying);
+    }
+  }
+}

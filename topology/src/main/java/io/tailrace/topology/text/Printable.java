@@ -1,0 +1,28 @@
+package io.tailrace.topology.text;
+
+/** Keeps text from logs, file names and peers from acting on a terminal. */
+public final class Printable {
+  private Printable() {}
+
+  /** The text on one line, with every control character but tab spelled out. */
+  public static String of(String text) {
+    StringBuilder out = new StringBuilder(text.length());
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == '\n') {
+        out.append("\\n");
+      } else if (c == '\r') {
+        out.append("\\r");
+      } else if (c != '\t' && (Character.isISOControl(c) || changesDirection(c))) {
+        out.append(String.format("\\u%04x", (int) c));
+      } else {
+        out.append(c);
+      }
+    }
+    return out.toString();
+  }
+
+  private static boolean changesDirection(char c) {
+    return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+  }
+}
