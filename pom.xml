@@ -26,12 +26,15 @@
     <module>agent</module>
     <module>controller</module>
     <module>cli</module>
+    <module>deploy</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- True in a module that a launcher runs: its manifest then lists its class path. -->
+    <tailrace.program>false</tailrace.program>
     <grpc.version>1.85.1</grpc.version>
     <hadoop.version>3.5.0</hadoop.version>
     <!-- ZooKeeper asks for Netty 4.1 and gRPC for 4.2; all modules get this one. -->
@@ -235,6 +238,7 @@
           <configuration>
             <archive>
               <manifest>
+                <addClasspath>${tailrace.program}</addClasspath>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
             </archive>
@@ -246,6 +250,9 @@
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <logback.configurationFile>${maven.multiModuleProjectDirectory}/config/logback-test.xml</logback.configurationFile>
+            </systemPropertyVariables>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 5m

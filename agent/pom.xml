@@ -13,6 +13,10 @@
   <artifactId>tailrace-agent</artifactId>
   <description>Runs a plan: journals, sources, sinks and their supervision.</description>
 
+  <properties>
+    <tailrace.program>true</tailrace.program>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tailrace</groupId>

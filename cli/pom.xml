@@ -13,6 +13,10 @@
   <artifactId>tailrace-cli</artifactId>
   <description>The ctl command.</description>
 
+  <properties>
+    <tailrace.program>true</tailrace.program>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tailrace</groupId>

@@ -13,6 +13,10 @@
   <artifactId>tailrace-controller</artifactId>
   <description>Revisions, rollouts and health.</description>
 
+  <properties>
+    <tailrace.program>true</tailrace.program>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tailrace</groupId>

@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# Shared by the launchers in bin/. Each sets $home, adds to `class_path` and `jvm_flags`, and calls `launch`.
+
+readonly OLDEST_JAVA=17
+readonly AGENT_HEAP_MIB=512
+
+class_path=("$home/lib/launch.jar")
+jvm_flags=(
+  -XX:+ExitOnOutOfMemoryError
+  --enable-native-access=ALL-UNNAMED
+  -Dfile.encoding=UTF-8
+  "-Djava.security.properties=$home/lib/dns-cache.properties"
+  "-Djava.util.logging.config.file=$home/lib/grpc-logging.properties"
+)
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# Prints the major version of a `java` program. The JDK's release file saves starting a JVM to ask.
+major_version() {
+  local release text
+  release=$(readlink -f "$1")
+  release=${release%/bin/java}/release
+  if [[ -r $release ]]; then
+    text=$(<"$release")
+  else
+    text=$("$1" -version 2>&1) || true
+  fi
+  if [[ $text =~ (JAVA_VERSION=|version\ )\"(1\.)?([0-9]+) ]]; then
+    echo "${BASH_REMATCH[3]}"
+  fi
+}
+
+# Sets `java` and `java_version`. On Hadoop hosts JAVA_HOME often names Java 8, so the PATH is tried too.
+find_java() {
+  local found=
+  for java in "${JAVA_HOME:+$JAVA_HOME/bin/java}" "$(command -v java || true)"; do
+    [[ -x $java ]] || continue
+    java_version=$(major_version "$java")
+    ((${java_version:-0} >= OLDEST_JAVA)) && return
+    found=${found:-"$java is Java ${java_version:-of an unknown version}"}
+  done
+  fail "needs Java $OLDEST_JAVA or newer, but ${found:-there is no java in JAVA_HOME or on the PATH}." \
+    "Install it, or set JAVA_HOME."
+}
+
+# Java decodes file names and arguments by the locale, and services often start in the C locale.
+use_utf8_locale() {
+  [[ $(locale charmap 2>&1) == UTF-8 ]] && return
+  if [[ $(env LC_ALL=C.UTF-8 locale charmap 2>&1) != UTF-8 && $(locale -a 2>&1) == *en_US.[uU]* ]]; then
+    export LC_ALL=en_US.UTF-8
+  else
+    export LC_ALL=C.UTF-8
+  fi
+}
+
+# Hadoop's configuration, and the jars of extra codecs and file systems.
+add_hadoop_to_class_path() {
+  class_path+=(${HADOOP_CONF_DIR:+"$HADOOP_CONF_DIR"} "$home/plugins/*")
+  class_path+=(${TAILRACE_PLUGINS_DIR:+"$TAILRACE_PLUGINS_DIR/*"})
+}
+
+prepare_agent() {
+  class_path+=("$home/lib/tailrace-agent.jar")
+  jvm_flags+=(-Xms32m "-Xmx${AGENT_HEAP_MIB}m")
+}
+
+# launch MAIN_CLASS ARGUMENTS...
+launch() {
+  local user_flags
+  find_java
+  use_utf8_locale
+  if ((java_version >= 23)); then
+    jvm_flags+=(--sun-misc-unsafe-memory-access=allow)
+  fi
+  read -r -d '' -a user_flags <<<"${TAILRACE_JAVA_OPTS:-}" || true
+  jvm_flags+=("${user_flags[@]}")
+  # The JVM refuses two collectors, where for other flags the last one wins.
+  if [[ ! "${jvm_flags[*]} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" =~ \+Use(G1|Parallel|Shenandoah|Z)GC ]]; then
+    jvm_flags+=(-XX:+UseSerialGC)
+  fi
+  # Set by `ctl up` and `ctl demo`, which stop their children in order, also on Ctrl-C.
+  if [[ -n ${TAILRACE_TETHERED:-} ]]; then
+    unset TAILRACE_TETHERED
+    trap '' INT
+    set -- io.tailrace.deploy.Tether "$@"
+  fi
+  local IFS=:
+  exec "$java" "${jvm_flags[@]}" -cp "${class_path[*]}" "$@"
+}
