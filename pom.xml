@@ -23,6 +23,7 @@
     <module>proto</module>
     <module>topology</module>
     <module>cluster</module>
+    <module>console</module>
     <module>agent</module>
     <module>controller</module>
     <module>cli</module>
@@ -89,6 +90,11 @@
       </dependency>
       <dependency>
         <groupId>io.tailrace</groupId>
+        <artifactId>tailrace-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tailrace</groupId>
         <artifactId>tailrace-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -131,6 +137,21 @@
         <groupId>org.apache.zookeeper</groupId>
         <artifactId>zookeeper</artifactId>
         <version>3.9.6</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dropwizard.metrics</groupId>
+        <artifactId>metrics-core</artifactId>
+        <version>4.2.37</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.5</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>

@@ -31,6 +31,10 @@
       <artifactId>tailrace-cluster</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tailrace</groupId>
+      <artifactId>tailrace-console</artifactId>
+    </dependency>
+    <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
     </dependency>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>tailrace-cluster</artifactId>
-  <description>The ZooKeeper layout.</description>
+  <description>The ZooKeeper layout, and how the parts of a cluster find each other.</description>
 
   <dependencies>
     <dependency>
@@ -33,6 +33,19 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <!-- The embedded ZooKeeper server needs these two. -->
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
     </dependency>
   </dependencies>
 </project>

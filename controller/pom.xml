@@ -31,6 +31,10 @@
       <artifactId>tailrace-cluster</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tailrace</groupId>
+      <artifactId>tailrace-console</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>

@@ -1,0 +1,24 @@
+package io.tailrace.cli;
+
+import io.tailrace.cli.status.StatusCommand;
+import io.tailrace.console.Commands;
+import io.tailrace.console.Version;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code ctl} command. */
+@Command(
+    name = "ctl",
+    description = "Controls a Tailrace cluster.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Version.class,
+    subcommands = {
+      StatusCommand.class,
+    },
+    footer = {"%nExample:", "  ctl apply topology.yaml && ctl status"})
+public final class Ctl {
+  public static void main(String[] arguments) {
+    System.exit(Commands.of(new Ctl()).execute(arguments));
+  }
+}

@@ -1,0 +1,71 @@
+package io.tailrace.console;
+
+import io.tailrace.topology.text.Printable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs a picocli command so that every failure is a short message. */
+public final class Commands {
+  private static final int FAILED = 1;
+  private static final int MISUSED = 2;
+
+  private Commands() {}
+
+  /** The command, ready to {@code execute}. */
+  public static CommandLine of(Object command) {
+    return new CommandLine(command)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((e, arguments) -> misused(e))
+        .setExecutionExceptionHandler((e, failed, parsed) -> failed(e, failed));
+  }
+
+  /** Why something failed, in words. The JDK's file exceptions carry only the path. */
+  public static String describe(Throwable failure) {
+    if (failure instanceof NoSuchFileException e) {
+      return e.getFile() + ": no such file";
+    } else if (failure instanceof AccessDeniedException e) {
+      return e.getFile() + ": permission denied";
+    } else if (failure instanceof FileAlreadyExistsException e) {
+      return e.getFile() + ": exists, and is not a folder";
+    } else if (failure instanceof UncheckedIOException e && e.getCause() != null) {
+      return describe(e.getCause());
+    }
+    return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+
+  private static int misused(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    print(command, describe(e));
+    UnmatchedArgumentException.printSuggestions(e, command.getErr());
+    command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return MISUSED;
+  }
+
+  private static int failed(Exception e, CommandLine command) {
+    if (e instanceof CommandException
+        || e instanceof IOException
+        || e instanceof UncheckedIOException) {
+      print(command, describe(e));
+    } else {
+      print(command, "internal error: " + e + " (TAILRACE_DEBUG=1 shows where)");
+    }
+    if (System.getenv("TAILRACE_DEBUG") != null) {
+      e.printStackTrace(command.getErr());
+    }
+    return FAILED;
+  }
+
+  private static void print(CommandLine command, String message) {
+    String program = command.getCommandSpec().root().name();
+    (program + ": " + message).lines().map(Printable::of).forEach(command.getErr()::println);
+    command.getErr().flush();
+  }
+}

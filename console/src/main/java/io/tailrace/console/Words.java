@@ -1,0 +1,45 @@
+package io.tailrace.console;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** Quantities as people read them. */
+public final class Words {
+  private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
+
+  private Words() {}
+
+  public static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** "1 node", "2 nodes". */
+  public static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  public static String bytes(long bytes) {
+    if (bytes < 1024) {
+      return bytes + " B";
+    }
+    int power = (63 - Long.numberOfLeadingZeros(bytes)) / 10;
+    return String.format(
+        Locale.ROOT, "%.1f %s", bytes / Math.pow(1024, power), UNITS.get(power - 1));
+  }
+
+  public static String age(long millis) {
+    Duration age = Duration.ofMillis(Math.max(0, millis));
+    if (age.toMinutes() < 2) {
+      return age.toSeconds() + "s";
+    } else if (age.toHours() < 2) {
+      return age.toMinutes() + "m";
+    }
+    return age.toDays() < 2 ? age.toHours() + "h" : age.toDays() + "d";
+  }
+
+  /** ROLLING_OUT as "rolling out". */
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+}
