@@ -1,7 +1,7 @@
 package io.tailrace.topology.component;
 
 import static io.tailrace.topology.setting.SettingTypes.PORT;
-import static io.tailrace.topology.setting.SettingTypes.TEXT;
+import static io.tailrace.topology.setting.SettingTypes.HOST_ADDRESS;
 
 import io.tailrace.topology.setting.Setting;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.List;
 /** Declares the {@code avro} source. */
 public final class AvroSourceType {
   public static final Setting<String> BIND =
-      Setting.named("bind", TEXT)
+      Setting.named("bind", HOST_ADDRESS)
           .flumeKey("bind")
           .describedAs("The address to listen on. Default: the agent's advertised address.");
   public static final Setting<Integer> LISTEN_PORT =

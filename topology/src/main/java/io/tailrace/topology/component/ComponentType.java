@@ -3,6 +3,7 @@ package io.tailrace.topology.component;
 import io.tailrace.topology.setting.Setting;
 import io.tailrace.topology.setting.Settings;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -21,5 +22,9 @@ public record ComponentType(
   public ComponentType(
       String name, String flumeClass, String description, List<Setting<?>> settings) {
     this(name, flumeClass, description, settings, unused -> List.of());
+  }
+
+  public Optional<Setting<?>> setting(String name) {
+    return settings.stream().filter(setting -> setting.name().equals(name)).findFirst();
   }
 }

@@ -3,7 +3,7 @@ package io.tailrace.topology.component;
 import static io.tailrace.topology.setting.SettingTypes.CHARSET;
 import static io.tailrace.topology.setting.SettingTypes.FLAG;
 import static io.tailrace.topology.setting.SettingTypes.PORT;
-import static io.tailrace.topology.setting.SettingTypes.TEXT;
+import static io.tailrace.topology.setting.SettingTypes.HOST_ADDRESS;
 
 import io.tailrace.topology.setting.Setting;
 import java.nio.charset.Charset;
@@ -12,7 +12,7 @@ import java.util.List;
 /** Declares the {@code netcat} source. */
 public final class NetcatSourceType {
   public static final Setting<String> BIND =
-      Setting.named("bind", TEXT)
+      Setting.named("bind", HOST_ADDRESS)
           .orElse("127.0.0.1")
           .flumeKey("bind")
           .describedAs("The address to listen on.");

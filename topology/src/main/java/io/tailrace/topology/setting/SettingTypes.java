@@ -1,48 +1,60 @@
 package io.tailrace.topology.setting;
 
+import static io.tailrace.topology.text.Printable.quoted;
+
 import io.tailrace.proto.plan.Value;
+import io.tailrace.proto.plan.Value.KindCase;
 import io.tailrace.topology.setting.SettingType.Shape;
+import io.tailrace.topology.text.Suggestions;
 import java.nio.charset.Charset;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** The kinds of value that settings have. */
 public final class SettingTypes {
+  private static final Pattern HOST_NAME = Pattern.compile("\\w[\\w.-]{0,252}");
+  private static final Pattern IPV6_ADDRESS =
+      Pattern.compile("\\[?\\p{XDigit}{0,4}:\\p{XDigit}{0,4}:[\\p{XDigit}:.]{0,40}(%[\\w.-]+)?]?");
+
   public static final SettingType<String> TEXT = parsed("text", text -> text);
   public static final SettingType<Boolean> FLAG =
       new SettingType<>(
-          "true or false",
-          Shape.SCALAR,
-          text -> Values.of(Boolean.parseBoolean(text)),
-          Value::getFlag);
+          "true or false", Shape.SCALAR, KindCase.FLAG, SettingTypes::flag, Value::getFlag);
   public static final SettingType<Integer> PORT = integer(1, 65535);
   public static final SettingType<Long> COUNT =
-      new SettingType<>("number", Shape.SCALAR, SettingTypes::number, Value::getNumber);
-  public static final SettingType<Long> SIZE =
-      new SettingType<>("size", Shape.SCALAR, SettingTypes::number, Value::getNumber);
+      ranged("number", Quantities::number, 0, Long.MAX_VALUE, count -> count);
+  public static final SettingType<Long> SIZE = size(0, Long.MAX_VALUE);
   public static final SettingType<Duration> DURATION =
-      new SettingType<>(
-          "duration",
-          Shape.SCALAR,
-          SettingTypes::number,
-          value -> Duration.ofMillis(value.getNumber()));
-  public static final SettingType<Charset> CHARSET = parsed("charset", Charset::forName);
-  public static final SettingType<Map<String, String>> TEXT_MAP =
-      new SettingType<>("map of text", Shape.MAP, Values::of, SettingTypes::textMap);
+      ranged("duration", Quantities::millis, 0, Quantities.MOST_MILLIS, Duration::ofMillis);
+  public static final SettingType<Duration> POSITIVE_DURATION =
+      ranged("duration", Quantities::millis, 1, Quantities.MOST_MILLIS, Duration::ofMillis);
+  public static final SettingType<Charset> CHARSET = parsed("charset", SettingTypes::charset);
+  public static final SettingType<Pattern> REGEX = parsed("regex", Pattern::compile);
+  public static final SettingType<ZoneId> TIME_ZONE = parsed("time zone", SettingTypes::zone);
+  public static final SettingType<String> HOST_ADDRESS = parsed("host", SettingTypes::host);
+  public static final SettingType<Map<String, String>> TEXT_MAP = mapOf(TEXT);
 
   private SettingTypes() {}
 
   public static SettingType<Integer> integer(int least, int most) {
-    return new SettingType<>(
-        "number, " + least + " to " + most,
-        Shape.SCALAR,
-        SettingTypes::number,
-        value -> (int) value.getNumber());
+    String range = most == Integer.MAX_VALUE ? least + " or more" : least + " to " + most;
+    return ranged("number, " + range, Quantities::number, least, most, number -> (int) number);
+  }
+
+  /** A size in bytes, within bounds. */
+  public static SettingType<Long> size(long least, long most) {
+    return ranged("size", Quantities::bytes, least, most, bytes -> bytes);
   }
 
   /** Text that {@code parser} understands, or refuses with an {@link InvalidValueException}. */
@@ -50,33 +62,119 @@ public final class SettingTypes {
     return new SettingType<>(
         label,
         Shape.SCALAR,
+        KindCase.TEXT,
         text -> {
-          Objects.requireNonNull(parser.apply(text));
+          understand(text, parser);
           return Values.of(text);
         },
-        value -> parser.apply(value.getText()));
+        value -> understand(value.getText(), parser));
   }
 
   /** One of an enum's constants, which users write in lower case. */
   public static <E extends Enum<E>> SettingType<E> choice(Class<E> choices) {
-    return parsed("choice", text -> Enum.valueOf(choices, text.toUpperCase(Locale.ROOT)));
+    List<E> constants = Arrays.asList(choices.getEnumConstants());
+    List<String> names = constants.stream().map(c -> c.name().toLowerCase(Locale.ROOT)).toList();
+    Function<String, Integer> indexOf =
+        text -> {
+          for (int at = 0; at < names.size(); at++) {
+            if (Suggestions.folded(names.get(at)).equals(Suggestions.folded(text))) {
+              return at;
+            }
+          }
+          throw new InvalidValueException(
+              quoted(text) + " is not one of " + String.join(", ", names));
+        };
+    return new SettingType<>(
+        String.join(", ", names),
+        Shape.SCALAR,
+        KindCase.TEXT,
+        text -> Values.of(names.get(indexOf.apply(text))),
+        value -> constants.get(indexOf.apply(value.getText())));
   }
 
   public static <T> SettingType<List<T>> listOf(SettingType<T> item) {
     return new SettingType<>(
         "list of " + item.label(),
         Shape.LIST,
+        item.kind(),
         item::parse,
         value -> value.getList().getItemsList().stream().map(item::read).toList());
   }
 
-  private static Value number(String text) {
-    return Values.of(Long.parseLong(text));
+  /** A map from names to values, sorted by name. */
+  public static <T> SettingType<Map<String, T>> mapOf(SettingType<T> item) {
+    return new SettingType<>(
+        "map of " + item.label(),
+        Shape.MAP,
+        item.kind(),
+        item::parse,
+        value -> {
+          Map<String, T> entries = new TreeMap<>();
+          value.getMap().getEntriesMap().forEach((key, each) -> entries.put(key, item.read(each)));
+          return entries;
+        });
   }
 
-  private static Map<String, String> textMap(Value value) {
-    Map<String, String> entries = new TreeMap<>();
-    value.getMap().getEntriesMap().forEach((key, entry) -> entries.put(key, entry.getText()));
-    return entries;
+  private static <T> SettingType<T> ranged(
+      String label, ToLongFunction<String> parser, long least, long most, LongFunction<T> reader) {
+    return new SettingType<>(
+        label,
+        Shape.SCALAR,
+        KindCase.NUMBER,
+        text -> Values.of(within(text, parser.applyAsLong(text), least, most)),
+        value -> reader.apply(within("" + value.getNumber(), value.getNumber(), least, most)));
+  }
+
+  private static long within(String text, long number, long least, long most) {
+    if (number < least) {
+      throw new InvalidValueException(quoted(text) + " is too small; the least is " + least);
+    }
+    if (number > most) {
+      throw new InvalidValueException(quoted(text) + " is too large; the most is " + most);
+    }
+    return number;
+  }
+
+  private static Value flag(String text) {
+    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+      throw new InvalidValueException(quoted(text) + " is neither true nor false");
+    }
+    return Values.of(Boolean.parseBoolean(text));
+  }
+
+  private static Charset charset(String text) {
+    try {
+      return Charset.forName(text);
+    } catch (IllegalArgumentException e) {
+      throw new InvalidValueException(
+          quoted(text) + " is not a known charset, such as UTF-8, GBK, UTF-16LE or ISO-8859-1");
+    }
+  }
+
+  private static <T> T understand(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (PatternSyntaxException e) {
+      throw new InvalidValueException(
+          quoted(text) + " is not a regular expression: " + e.getDescription());
+    }
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw new InvalidValueException(
+          quoted(text)
+              + " is not a time zone, such as UTC, Asia/Shanghai or +05:30"
+              + Suggestions.hint(text, ZoneId.getAvailableZoneIds()));
+    }
+  }
+
+  private static String host(String text) {
+    if (!HOST_NAME.matcher(text).matches() && !IPV6_ADDRESS.matcher(text).matches()) {
+      throw new InvalidValueException(quoted(text) + " is not a host name or an IP address");
+    }
+    return text;
   }
 }

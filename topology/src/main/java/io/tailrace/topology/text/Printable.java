@@ -2,7 +2,15 @@ package io.tailrace.topology.text;
 
 /** Keeps text from logs, file names and peers from acting on a terminal. */
 public final class Printable {
+  private static final int LONGEST_QUOTE = 200;
+
   private Printable() {}
+
+  /** The text in quotes, for a message; a long one is cut short. */
+  public static String quoted(String text) {
+    boolean cut = text.length() > LONGEST_QUOTE;
+    return "'" + of(cut ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+  }
 
   /** The text on one line, with every control character but tab spelled out. */
   public static String of(String text) {

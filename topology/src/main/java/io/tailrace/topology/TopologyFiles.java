@@ -1,0 +1,108 @@
+package io.tailrace.topology;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tailrace.topology.flume.FlumeReader;
+import io.tailrace.topology.model.Topology;
+import io.tailrace.topology.read.FlowCheck;
+import io.tailrace.topology.read.Problems;
+import io.tailrace.topology.read.UnreadableException;
+import io.tailrace.topology.yaml.YamlReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Reads and validates topology files. Whatever is wrong with one comes back as a problem. */
+public final class TopologyFiles {
+  public static final int MOST_BYTES = 4 << 20;
+
+  private static final Pattern FLUME_LIST =
+      Pattern.compile("(?m)^[ \\t]*+[^\\s#!.=:]++\\.(sources|channels|sinks)[ \\t]*+[=:]");
+
+  private TopologyFiles() {}
+
+  /** Reads YAML, or every agent of a Flume file. */
+  public static Reading read(Path file) {
+    return checked(
+        file.toString(),
+        problems -> {
+          byte[] content = contentOf(file);
+          String latin = new String(content, ISO_8859_1);
+          return isFlume(file, latin)
+              ? FlumeReader.readAll(latin, problems)
+              : YamlReader.read(new String(content, UTF_8), problems);
+        });
+  }
+
+  public static Reading readYaml(String fileName, String text) {
+    return checked(
+        fileName,
+        problems -> {
+          checkSize(text.length());
+          return YamlReader.read(text, problems);
+        });
+  }
+
+  /** Reads one agent of a Flume file, whatever is wrong with the others. */
+  public static Reading readFlume(Path file, String agentName) {
+    return checked(
+        file.toString(),
+        problems ->
+            FlumeReader.readAgent(new String(contentOf(file), ISO_8859_1), agentName, problems));
+  }
+
+  private static Reading checked(String fileName, Function<Problems, Topology> reader) {
+    Problems problems = new Problems(fileName);
+    try {
+      Topology topology = reader.apply(problems);
+      FlowCheck.check(topology, problems);
+      return new Reading(
+          problems.hasErrors() ? Optional.empty() : Optional.of(topology), problems.inOrder());
+    } catch (UnreadableException e) {
+      problems.stoppedBy(e);
+      return new Reading(Optional.empty(), problems.inOrder());
+    }
+  }
+
+  private static boolean isFlume(Path file, String text) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    if (name.endsWith(".yaml") || name.endsWith(".yml")) {
+      return false;
+    }
+    return name.endsWith(".conf") || name.endsWith(".properties") || FLUME_LIST.matcher(text).find();
+  }
+
+  private static byte[] contentOf(Path file) {
+    byte[] content;
+    try (InputStream in = Files.newInputStream(file)) {
+      content = in.readNBytes(MOST_BYTES + 1);
+    } catch (NoSuchFileException e) {
+      throw new UnreadableException(0, "no such file");
+    } catch (AccessDeniedException e) {
+      throw new UnreadableException(0, "cannot read the file: permission denied");
+    } catch (IOException e) {
+      throw new UnreadableException(0, "cannot read the file: " + e.getMessage());
+    }
+    checkSize(content.length);
+    for (byte each : content) {
+      if (each == 0) {
+        throw new UnreadableException(0, "the file is binary or UTF-16; save it as UTF-8 text");
+      }
+    }
+    return content;
+  }
+
+  private static void checkSize(int size) {
+    if (size > MOST_BYTES) {
+      throw new UnreadableException(0, "the file is larger than " + (MOST_BYTES >> 20) + " MiB");
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.tailrace.topology.component;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Every kind of source and sink that this version has. */
+public final class ComponentTypes {
+  private static final List<ComponentType> SOURCES =
+      List.of(TaildirSourceType.TYPE, AvroSourceType.TYPE, NetcatSourceType.TYPE);
+  private static final List<ComponentType> SINKS =
+      List.of(HdfsSinkType.TYPE, AvroSinkType.TYPE, LoggerSinkType.TYPE);
+
+  private ComponentTypes() {}
+
+  public static List<ComponentType> sources() {
+    return SOURCES;
+  }
+
+  public static List<ComponentType> sinks() {
+    return SINKS;
+  }
+
+  public static Optional<ComponentType> source(String name) {
+    return Role.SOURCE.type(name);
+  }
+
+  public static Optional<ComponentType> sink(String name) {
+    return Role.SINK.type(name);
+  }
+}

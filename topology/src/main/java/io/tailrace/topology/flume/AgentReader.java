@@ -1,0 +1,113 @@
+package io.tailrace.topology.flume;
+
+import static io.tailrace.topology.text.Printable.quoted;
+
+import io.tailrace.proto.plan.Component;
+import io.tailrace.topology.component.Role;
+import io.tailrace.topology.model.Channel;
+import io.tailrace.topology.model.Node;
+import io.tailrace.topology.model.Sink;
+import io.tailrace.topology.model.Source;
+import io.tailrace.topology.read.Problems;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads one agent, and joins its sources and sinks by their channels. */
+final class AgentReader {
+  private final String agent;
+  private final Keys keys;
+  private final Problems problems;
+  private final Listing sourceList;
+  private final Listing channelList;
+  private final Listing sinkList;
+  private final Map<String, ChannelReader> channels = new LinkedHashMap<>();
+
+  /** A sink's channel is in error, so which channels are used cannot be told. */
+  private boolean sinkAstray;
+
+  AgentReader(String agent, Keys keys, Problems problems) {
+    this.agent = agent;
+    this.keys = keys;
+    this.problems = problems;
+    this.sourceList = Listing.take(keys, "source", problems);
+    this.channelList = Listing.take(keys, "channel", problems);
+    this.sinkList = Listing.take(keys, "sink", problems);
+  }
+
+  Node read() {
+    problems.checkName(keys.line(), "agent", agent);
+    channelList
+        .members()
+        .forEach((name, own) -> channels.put(name, new ChannelReader(name, own, problems)));
+    sinkList.members().forEach(this::readSink);
+    List<Source> sources = new ArrayList<>();
+    sourceList.members().forEach((name, own) -> sources.add(source(name, own)));
+    if (sources.isEmpty()) {
+      problems.error(keys.line(), "agent " + quoted(agent) + " has no source");
+    }
+
+    SinkGroups groups = new SinkGroups(Listing.take(keys, "sinkgroup", problems), sinkList);
+    groups.checkChannels(channels.values());
+    List<Channel> used = new ArrayList<>();
+    channels.values().forEach(channel -> channel.finish(groups).ifPresent(used::add));
+
+    // A filter acts only through ${...} in values, and those are refused where they stand.
+    keys.ignore("configfilters");
+    keys.split("configfilters");
+    keys.finish();
+    return new Node(agent, null, Node.DEFAULT_JOURNAL_LIMIT, sources, used);
+  }
+
+  private void readSink(String name, Keys own) {
+    Optional<Property> channel = own.require("channel", "sink " + quoted(name));
+    Component sink = Components.read(Role.SINK, name, own, problems).build();
+    Optional<ChannelReader> from = channel.map(Property::value).map(channels::get);
+    if (from.isPresent()) {
+      from.get().addSink(new Sink(sink, own.line(), null));
+      return;
+    }
+    sinkAstray = true;
+    channel.ifPresent(
+        given ->
+            own.error(
+                given,
+                Keys.words(given).size() > 1
+                    ? "a sink takes from one channel"
+                    : channelList.whyNot(given.value())));
+  }
+
+  private Source source(String name, Keys own) {
+    List<ChannelReader> fed =
+        own.require("channels", "source " + quoted(name))
+            .map(list -> channelsIn(list, own))
+            .orElse(List.of());
+    fed.forEach(channel -> channel.addSource(name));
+    if (!fed.isEmpty() && !sinkAstray && fed.stream().allMatch(each -> each.sinks().isEmpty())) {
+      problems.error(
+          own.line(), "source " + quoted(name) + " reaches no sink: none takes from its channels");
+    }
+    String renamedFrom = own.renamedFrom();
+    Routing.refuseUnsupported(own);
+    Component.Builder source = Components.read(Role.SOURCE, name, own, problems);
+    boolean inMemory =
+        fed.stream().filter(each -> !each.sinks().isEmpty()).allMatch(ChannelReader::isMemory);
+    return new Source(source.setRenamedFrom(renamedFrom).build(), own.line(), inMemory);
+  }
+
+  /** As in Flume, a source does without an unknown channel if it has another. */
+  private List<ChannelReader> channelsIn(Property list, Keys own) {
+    List<String> names = Keys.words(list);
+    List<ChannelReader> found = names.stream().filter(channelList::has).map(channels::get).toList();
+    for (String name : names) {
+      if (found.isEmpty()) {
+        own.error(list, channelList.whyNot(name));
+      } else if (!channelList.has(name)) {
+        own.warn(list, channelList.whyNot(name));
+      }
+    }
+    return found;
+  }
+}

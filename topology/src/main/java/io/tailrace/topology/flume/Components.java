@@ -1,0 +1,75 @@
+package io.tailrace.topology.flume;
+
+import static io.tailrace.topology.text.Printable.quoted;
+
+import io.tailrace.proto.plan.Component;
+import io.tailrace.topology.component.AvroSinkType;
+import io.tailrace.topology.component.AvroSourceType;
+import io.tailrace.topology.component.ComponentType;
+import io.tailrace.topology.component.HdfsSinkType;
+import io.tailrace.topology.component.NetcatSourceType;
+import io.tailrace.topology.component.Role;
+import io.tailrace.topology.component.TaildirSourceType;
+import io.tailrace.topology.read.Draft;
+import io.tailrace.topology.read.Problems;
+import io.tailrace.topology.text.Suggestions;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reads a source or a sink of a Flume file. */
+final class Components {
+  /** For the keys whose meaning no declaration's {@code flumeKey} can give. */
+  private static final Map<ComponentType, Consumer<Translation>> TRANSLATORS =
+      Map.of(
+          TaildirSourceType.TYPE, TaildirKeys::translate,
+          AvroSourceType.TYPE, NetworkKeys::translateAvroSource,
+          NetcatSourceType.TYPE, NetworkKeys::translateNetcatSource,
+          AvroSinkType.TYPE, NetworkKeys::translateAvroSink,
+          HdfsSinkType.TYPE, HdfsKeys::translate);
+
+  private Components() {}
+
+  /** One of an unknown type has only its name. */
+  static Component.Builder read(Role role, String name, Keys keys, Problems problems) {
+    String subject = role + " " + quoted(name);
+    Optional<ComponentType> type =
+        keys.require("type", subject).flatMap(given -> typeOf(role, given, keys));
+    if (type.isEmpty()) {
+      return Component.newBuilder().setName(name);
+    }
+    Draft draft = new Draft(type.get());
+    Translation translation = new Translation(subject, keys, draft);
+    TRANSLATORS.getOrDefault(type.get(), unused -> {}).accept(translation);
+    translation.takeDeclaredKeys();
+    keys.finish();
+    return draft
+        .finish(
+            subject,
+            keys.line(),
+            setting -> keys.fullKey(Objects.requireNonNullElse(setting.flumeKey(), setting.name())),
+            problems)
+        .setName(name);
+  }
+
+  /** Whether a type is this alias, in any case, or exactly this class. */
+  static boolean names(Property type, String alias, String className) {
+    return type.value().equalsIgnoreCase(alias) || type.value().equals(className);
+  }
+
+  private static Optional<ComponentType> typeOf(Role role, Property given, Keys keys) {
+    Optional<ComponentType> type =
+        role.types().stream().filter(each -> names(given, each.name(), each.flumeClass())).findAny();
+    if (type.isEmpty()) {
+      keys.error(
+          given,
+          "this version has no %s type %s%s"
+              .formatted(
+                  role,
+                  quoted(given.value()),
+                  Suggestions.hintOrList(given.value(), role.typeNames())));
+    }
+    return type;
+  }
+}

@@ -1,0 +1,32 @@
+package io.tailrace.topology.flume;
+
+import static io.tailrace.topology.text.Printable.quoted;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * One key of a Flume file, with its value trimmed.
+ *
+ * @param source the text as the file has it
+ * @param malformed whether an escape kept it from being read
+ */
+record Property(String key, String value, int line, String source, boolean malformed) {
+  private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\{[A-Za-z_]");
+
+  /** Why the value cannot be used, whichever key it is for. */
+  Optional<String> defect() {
+    if (malformed) {
+      return Optional.of("\\u needs four hex digits; write a backslash as \\\\");
+    }
+    if (SUBSTITUTION.matcher(value).find()) {
+      return Optional.of(
+          quoted(value) + " uses ${...}, which is not supported in this version; write the value");
+    }
+    return Optional.empty();
+  }
+
+  boolean hasRawNonAscii() {
+    return source.chars().anyMatch(c -> c > 0x7F);
+  }
+}

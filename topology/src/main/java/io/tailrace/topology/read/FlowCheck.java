@@ -1,0 +1,147 @@
+package io.tailrace.topology.read;
+
+import static io.tailrace.topology.text.Printable.quoted;
+
+import io.tailrace.proto.plan.Value;
+import io.tailrace.topology.component.AvroSinkType;
+import io.tailrace.topology.model.Addresses;
+import io.tailrace.topology.model.Channel;
+import io.tailrace.topology.model.Node;
+import io.tailrace.topology.model.Sink;
+import io.tailrace.topology.model.Source;
+import io.tailrace.topology.model.Topology;
+import io.tailrace.topology.text.Suggestions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Checks how the parts of a topology fit together: targets, cycles and ports. It also runs on one
+ * whose parts have mistakes, so that all are reported at once.
+ */
+public final class FlowCheck {
+  private record Listener(Node node, Source source) {
+    Optional<String> address() {
+      return source.bind().or(() -> Optional.ofNullable(node.address()));
+    }
+  }
+
+  private final Problems problems;
+  private final Map<String, Source> sources = new LinkedHashMap<>();
+  private final Map<String, List<Listener>> listenersByPlace = new HashMap<>();
+
+  private FlowCheck(Problems problems) {
+    this.problems = problems;
+  }
+
+  public static void check(Topology topology, Problems problems) {
+    FlowCheck check = new FlowCheck(problems);
+    for (Node node : topology.nodes()) {
+      node.sources().forEach(source -> check.add(node, source));
+    }
+    // The agents of a Flume file may share component names, so each is a graph of its own.
+    List<List<Node>> graphs =
+        topology.format() == Topology.Format.YAML
+            ? List.of(topology.nodes())
+            : topology.nodes().stream().map(List::of).toList();
+    for (List<Node> graph : graphs) {
+      Cycles cycles = new Cycles();
+      graph.forEach(node -> check.addHops(node, cycles));
+      cycles.report(problems);
+    }
+  }
+
+  private void add(Node node, Source source) {
+    sources.put(source.name(), source);
+    if (source.port().isEmpty()) {
+      return;
+    }
+    long port = source.port().get();
+    Listener listener = new Listener(node, source);
+    List<Listener> others =
+        listenersByPlace.computeIfAbsent(place(node, port), unused -> new ArrayList<>());
+    others.stream()
+        .filter(other -> overlap(other, listener))
+        .findFirst()
+        .ifPresent(
+            other ->
+                problems.error(
+                    source.line(),
+                    "source %s listens on port %s, as does %s (line %s)"
+                        .formatted(
+                            quoted(source.name()),
+                            port,
+                            quoted(other.source().name()),
+                            other.source().line())));
+    others.add(listener);
+  }
+
+  /** Nodes are on different hosts unless they state the same address. */
+  private static String place(Node node, long port) {
+    return (node.address() == null ? "/" + node.name() : Addresses.canonical(node.address()))
+        + " "
+        + port;
+  }
+
+  /** An address that only the agent knows may be any. */
+  private static boolean overlap(Listener one, Listener other) {
+    String first = one.address().orElse("0.0.0.0");
+    String second = other.address().orElse("0.0.0.0");
+    return Addresses.isWildcard(first)
+        || Addresses.isWildcard(second)
+        || Addresses.same(first, second);
+  }
+
+  private void addHops(Node node, Cycles cycles) {
+    for (Channel channel : node.channels()) {
+      for (Sink sink : channel.sinks()) {
+        Optional<String> receiver =
+            sink.receiver() != null
+                ? namedReceiver(sink, sink.receiver())
+                : receiverOnSameHost(node, sink);
+        receiver.ifPresent(
+            to -> channel.sources().forEach(from -> cycles.add(from, to, sink.line())));
+      }
+    }
+  }
+
+  private Optional<String> namedReceiver(Sink sink, String name) {
+    Source source = sources.get(name);
+    if (source == null) {
+      List<String> receivers =
+          sources.values().stream().filter(Source::isReceiver).map(Source::name).toList();
+      String hint = Suggestions.hintOrList(name, receivers);
+      problems.error(
+          sink.line(),
+          "there is no source %s to send to%s"
+              .formatted(quoted(name), hint.isEmpty() ? "; write node.source or host:port" : hint));
+      return Optional.empty();
+    }
+    String type = source.component().getType();
+    if (!source.isReceiver() && !type.isEmpty()) {
+      problems.error(
+          sink.line(),
+          "%s is a %s source; an avro sink needs an avro source".formatted(quoted(name), type));
+    }
+    return Optional.of(name);
+  }
+
+  private Optional<String> receiverOnSameHost(Node node, Sink sink) {
+    Value host = sink.component().getSettingsMap().get(AvroSinkType.HOST.name());
+    Value port = sink.component().getSettingsMap().get(AvroSinkType.REMOTE_PORT.name());
+    if (host == null || port == null) {
+      return Optional.empty();
+    }
+    return listenersByPlace.getOrDefault(place(node, port.getNumber()), List.of()).stream()
+        .filter(listener -> listener.address().filter(at -> reaches(host.getText(), at)).isPresent())
+        .map(listener -> listener.source().name())
+        .findFirst();
+  }
+
+  private static boolean reaches(String host, String bind) {
+    return Addresses.same(host, bind) || (Addresses.isWildcard(bind) && Addresses.isLoopback(host));
+  }
+}

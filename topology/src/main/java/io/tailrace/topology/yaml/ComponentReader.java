@@ -1,0 +1,125 @@
+package io.tailrace.topology.yaml;
+
+import static io.tailrace.topology.text.Printable.quoted;
+
+import io.tailrace.proto.plan.Component;
+import io.tailrace.proto.plan.Value;
+import io.tailrace.topology.component.ComponentType;
+import io.tailrace.topology.component.Role;
+import io.tailrace.topology.model.Names;
+import io.tailrace.topology.read.Draft;
+import io.tailrace.topology.read.Problems;
+import io.tailrace.topology.setting.Setting;
+import io.tailrace.topology.setting.SettingType;
+import io.tailrace.topology.setting.Values;
+import io.tailrace.topology.text.Suggestions;
+import io.tailrace.topology.yaml.Item.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads one source or sink by its declaration. */
+final class ComponentReader {
+  private static final Set<String> UNSUPPORTED =
+      Set.of("interceptors", "when", "unless", "prefer", "credential", "whenFull", "allowPlain");
+
+  private final String node;
+  private final String name;
+  private final Section section;
+  private final Problems problems;
+  private final Optional<ComponentType> type;
+
+  ComponentReader(Role role, String node, Field field, Problems problems) {
+    this.node = node;
+    this.name = node + "." + field.key();
+    this.problems = problems;
+    problems.checkName(field.line(), role.toString(), field.key());
+    this.section = new Section(role + " " + quoted(name), field, problems);
+    this.type = section.require("type").flatMap(given -> typeOf(role, given, section));
+  }
+
+  private static Optional<ComponentType> typeOf(Role role, Field field, Section section) {
+    Optional<String> name = section.text(field);
+    Optional<ComponentType> type = name.flatMap(text -> role.type(text.toLowerCase(Locale.ROOT)));
+    if (name.isPresent() && type.isEmpty()) {
+      section.error(
+          field.line(),
+          "this version has no %s type %s%s"
+              .formatted(
+                  role, quoted(name.get()), Suggestions.hintOrList(name.get(), role.typeNames())));
+    }
+    return type;
+  }
+
+  /** For the keys that are not settings. */
+  Section section() {
+    return section;
+  }
+
+  boolean is(ComponentType wanted) {
+    return type.filter(wanted::equals).isPresent();
+  }
+
+  /** The earlier name as a plan has it, or empty. */
+  String renamedFrom() {
+    Optional<Field> field = section.take("renamedFrom");
+    Optional<String> old = field.flatMap(section::text);
+    if (old.isEmpty()) {
+      return "";
+    }
+    if (!Names.isValidInPlan(old.get())) {
+      section.invalid(field.get(), quoted(old.get()) + " is not a component's name");
+    }
+    return old.get().equals(Names.NONE) || old.get().contains(".")
+        ? old.get()
+        : node + "." + old.get();
+  }
+
+  /** Reads the settings, but for those that the caller fills in. An unknown type has none. */
+  Component.Builder finish(Setting<?>... filledIn) {
+    if (type.isEmpty()) {
+      return Component.newBuilder().setName(name);
+    }
+    Draft draft = new Draft(type.get());
+    List.of(filledIn).forEach(draft::leaveOpen);
+    List<Setting<?>> settings =
+        type.get().settings().stream().filter(setting -> !draft.has(setting)).toList();
+    section.flattenTowards(settings.stream().map(Setting::name).toList());
+    for (Setting<?> setting : settings) {
+      section.take(setting.name()).ifPresent(field -> draft.set(setting, value(setting, field)));
+    }
+    section.finish(UNSUPPORTED);
+    return draft.finish(section.subject(), section.line(), Setting::name, problems).setName(name);
+  }
+
+  private Optional<Value> value(Setting<?> setting, Field field) {
+    return switch (setting.type().shape()) {
+      case SCALAR -> section.value(field, setting.type());
+      case LIST -> list(setting.type(), field);
+      case MAP -> map(setting.type(), field);
+    };
+  }
+
+  private Optional<Value> list(SettingType<?> itemType, Field field) {
+    List<Field> items = Section.items(field);
+    List<Value> values = new ArrayList<>();
+    items.forEach(item -> section.value(item, itemType).ifPresent(values::add));
+    return values.size() == items.size() ? Optional.of(Values.list(values)) : Optional.empty();
+  }
+
+  private Optional<Value> map(SettingType<?> itemType, Field field) {
+    Section map = new Section(section.subject() + ": " + quoted(field.key()), field, problems);
+    List<Field> entries = map.takeAll();
+    Map<String, Value> values = new HashMap<>();
+    for (Field entry : entries) {
+      map.value(entry, itemType).ifPresent(value -> values.put(entry.key(), value));
+    }
+    return map.isMap() && values.size() == entries.size()
+        ? Optional.of(Values.map(values))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,151 @@
+package io.tailrace.topology.yaml;
+
+import static io.tailrace.topology.text.Printable.quoted;
+
+import io.tailrace.proto.plan.ChannelPlan.Policy;
+import io.tailrace.proto.plan.Component;
+import io.tailrace.proto.plan.Value;
+import io.tailrace.topology.component.AvroSinkType;
+import io.tailrace.topology.component.Role;
+import io.tailrace.topology.model.Addresses;
+import io.tailrace.topology.model.Channel;
+import io.tailrace.topology.model.Node;
+import io.tailrace.topology.model.Sink;
+import io.tailrace.topology.model.Source;
+import io.tailrace.topology.read.Problems;
+import io.tailrace.topology.read.UnreadableException;
+import io.tailrace.topology.setting.SettingTypes;
+import io.tailrace.topology.text.Suggestions;
+import io.tailrace.topology.yaml.Item.Field;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads one node, and gives each of its sinks a channel. */
+final class NodeReader {
+  private static final int MOST_COMPONENTS = 1000;
+
+  private final String node;
+  private final Section section;
+  private final Problems problems;
+  private final Set<String> sourceNames = new LinkedHashSet<>();
+
+  NodeReader(Field field, Problems problems) {
+    this.node = field.key();
+    this.section = new Section("node " + quoted(node), field, problems);
+    this.problems = problems;
+  }
+
+  Node read() {
+    problems.checkName(section.line(), "node", node);
+    section.flattenTowards(List.of("journal.limit"));
+    List<Source> sources = components("sources").stream().map(this::source).toList();
+    List<Channel> channels = components("sinks").stream().map(this::channel).toList();
+    String address = section.take("address").flatMap(this::address).orElse(null);
+    long limit =
+        section.take("journal.limit").flatMap(this::limit).orElse(Node.DEFAULT_JOURNAL_LIMIT);
+    section.finish(Set.of("match"));
+    checkConnected(sources, channels);
+    return new Node(node, address, limit, sources, channels);
+  }
+
+  private List<Field> components(String key) {
+    List<Field> fields =
+        section
+            .take(key)
+            .map(field -> new Section(section.subject() + ": " + quoted(key), field, problems))
+            .map(Section::takeAll)
+            .orElse(List.of());
+    if (fields.size() > MOST_COMPONENTS) {
+      throw new UnreadableException(
+          section.line(), section.subject() + " has more than " + MOST_COMPONENTS + " " + key);
+    }
+    return fields;
+  }
+
+  private Optional<String> address(Field field) {
+    Optional<String> address = section.value(field, SettingTypes.HOST_ADDRESS).map(Value::getText);
+    if (address.filter(Addresses::isWildcard).isPresent()) {
+      section.invalid(field, "other nodes cannot connect to a wildcard; it belongs in 'bind'");
+    }
+    return address;
+  }
+
+  private Optional<Long> limit(Field field) {
+    Optional<Long> limit = section.value(field, SettingTypes.SIZE).map(Value::getNumber);
+    if (limit.filter(bytes -> bytes < Node.LEAST_JOURNAL_LIMIT).isPresent()) {
+      section.invalid(field, limit.get() + " bytes is too small; the least is 1MiB");
+    }
+    return limit;
+  }
+
+  private Source source(Field field) {
+    sourceNames.add(field.key());
+    ComponentReader reader = new ComponentReader(Role.SOURCE, node, field, problems);
+    String renamedFrom = reader.renamedFrom();
+    return new Source(reader.finish().setRenamedFrom(renamedFrom).build(), field.line(), false);
+  }
+
+  private Channel channel(Field field) {
+    ComponentReader reader = new ComponentReader(Role.SINK, node, field, problems);
+    String renamedFrom = reader.renamedFrom();
+    List<String> inputs = inputs(reader.section());
+    if (!reader.is(AvroSinkType.TYPE)) {
+      Component sink = reader.finish().build();
+      List<Sink> sinks = List.of(new Sink(sink, field.line(), null));
+      return new Channel(sink.getName(), inputs, sinks, Policy.FAILOVER, renamedFrom);
+    }
+    Targets targets = new Targets(reader.section());
+    Component sink = reader.finish(AvroSinkType.HOST, AvroSinkType.REMOTE_PORT).build();
+    return new Channel(sink.getName(), inputs, targets.sinks(sink), targets.policy(), renamedFrom);
+  }
+
+  private List<String> inputs(Section sink) {
+    Set<String> inputs = sink.take("from").map(from -> named(sink, from)).orElse(sourceNames);
+    if (sourceNames.isEmpty()) {
+      problems.error(sink.line(), sink.subject() + " has no input: its node has no source");
+    }
+    return inputs.stream().map(source -> node + "." + source).toList();
+  }
+
+  private Set<String> named(Section sink, Field from) {
+    Set<String> inputs = new LinkedHashSet<>();
+    List<Field> items = Section.items(from);
+    if (items.isEmpty()) {
+      problems.error(from.line(), sink.subject() + " has no input: 'from' is empty");
+    }
+    for (Field item : items) {
+      Optional<String> name = sink.text(item).map(this::withoutNode);
+      if (name.filter(sourceNames::contains).isPresent()) {
+        inputs.add(name.get());
+      } else if (name.isPresent()) {
+        sink.invalid(
+            item,
+            "this node has no source "
+                + quoted(name.get())
+                + Suggestions.hintOrList(name.get(), sourceNames));
+      }
+    }
+    return inputs;
+  }
+
+  private String withoutNode(String name) {
+    return name.startsWith(node + ".") ? name.substring(node.length() + 1) : name;
+  }
+
+  private void checkConnected(List<Source> sources, List<Channel> channels) {
+    if (sources.isEmpty() && channels.isEmpty() && section.isMap()) {
+      problems.error(section.line(), section.subject() + " needs 'sources' and 'sinks'");
+    }
+    Set<String> taken = new HashSet<>();
+    channels.forEach(channel -> taken.addAll(channel.sources()));
+    String why = channels.isEmpty() ? "its node has none" : "no sink's 'from' names it";
+    for (Source source : sources) {
+      if (!taken.contains(source.name())) {
+        problems.error(source.line(), "source " + quoted(source.name()) + " reaches no sink: " + why);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.tailrace.topology.yaml;
+
+import io.tailrace.topology.read.UnreadableException;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Puts the parser's complaints in one line, with the way out where the cause is a common one. */
+final class SyntaxErrors {
+  private SyntaxErrors() {}
+
+  static UnreadableException explain(YamlEngineException e, String text) {
+    if (e instanceof ReaderException unprintable) {
+      int at = Math.max(0, text.indexOf(unprintable.getCodePoint()));
+      return new UnreadableException(
+          (int) text.substring(0, at + 1).lines().count(),
+          "YAML does not allow the character U+%04X".formatted(unprintable.getCodePoint()));
+    }
+    if (!(e instanceof MarkedYamlEngineException marked)) {
+      return new UnreadableException(0, "invalid YAML: " + e.getMessage());
+    }
+    int line = marked.getProblemMark().map(SyntaxErrors::lineOf).orElse(0);
+    String source = text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
+    if (source.substring(0, source.length() - source.stripLeading().length()).contains("\t")) {
+      return new UnreadableException(line, "the line is indented with a tab; YAML needs spaces");
+    }
+    String context = marked.getContext() == null ? "" : marked.getContext();
+    String where =
+        marked
+            .getContextMark()
+            .map(mark -> " (" + context + " from line " + lineOf(mark) + ")")
+            .orElse("");
+    return new UnreadableException(
+        line, "invalid YAML: " + marked.getProblem() + where + advice(marked, context, source));
+  }
+
+  private static String advice(MarkedYamlEngineException e, String context, String source) {
+    if (e.getProblem().contains("unknown escape")) {
+      return "; put text with backslashes in single quotes";
+    }
+    if (source.indexOf('\u00A0') >= 0) {
+      return "; the line has a no-break space, where YAML needs a plain one";
+    }
+    if (context.contains("flow") || context.contains("alias") || context.contains("next token")) {
+      return "; close each bracket, and put values that hold { } [ ] , * or % in quotes";
+    }
+    if (context.contains("block") || e.getProblem().contains("mapping values")) {
+      return "; check the indentation, and that a space follows each key's colon";
+    }
+    return "";
+  }
+
+  private static int lineOf(Mark mark) {
+    return mark.getLine() + 1;
+  }
+}

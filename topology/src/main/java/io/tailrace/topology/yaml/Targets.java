@@ -1,0 +1,92 @@
+package io.tailrace.topology.yaml;
+
+import static io.tailrace.topology.component.AvroSinkType.HOST;
+import static io.tailrace.topology.component.AvroSinkType.REMOTE_PORT;
+import static io.tailrace.topology.text.Printable.quoted;
+
+import io.tailrace.proto.plan.ChannelPlan.Policy;
+import io.tailrace.proto.plan.Component;
+import io.tailrace.topology.model.Names;
+import io.tailrace.topology.model.Sink;
+import io.tailrace.topology.setting.InvalidValueException;
+import io.tailrace.topology.yaml.Item.Field;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The {@code to} and {@code failover} of an avro sink, which becomes one sink per target. */
+final class Targets {
+  private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[(.+)]|([^:]+)):([^:]*)");
+
+  private final Section section;
+  private final List<Field> targets = new ArrayList<>();
+  private final Policy policy;
+
+  Targets(Section section) {
+    this.section = section;
+    Optional<Field> to = section.require("to");
+    to.ifPresent(field -> targets.addAll(Section.items(field)));
+    if (to.isPresent() && targets.isEmpty()) {
+      section.error(to.get().line(), "'to' is empty");
+    }
+    policy = targets.size() > 1 ? Policy.BALANCE : Policy.FAILOVER;
+    Optional<Field> failover = section.take("failover");
+    List<Field> standby = failover.map(Section::items).orElse(List.of());
+    if (policy == Policy.BALANCE && !standby.isEmpty()) {
+      section.error(
+          failover.get().line(),
+          "'failover' cannot follow several targets in 'to', which stand in for each other"
+              + " already; list them all under 'to', or all but one under 'failover'");
+    }
+    targets.addAll(standby);
+  }
+
+  Policy policy() {
+    return policy;
+  }
+
+  List<Sink> sinks(Component template) {
+    List<Sink> sinks = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Field field : targets) {
+      Optional<String> target = section.text(field);
+      if (target.isEmpty()) {
+        continue;
+      }
+      String name = template.getName();
+      if (targets.size() > 1) {
+        name += "@" + target.get().replaceAll("[^\\w.-]", "-");
+      }
+      try {
+        sinks.add(sink(template.toBuilder().setName(name), target.get(), field.line()));
+        if (!names.add(name)) {
+          section.invalid(field, quoted(target.get()) + " is a target twice");
+        } else if (Names.isValidInPlan(template.getName()) && !Names.isValidInPlan(name)) {
+          section.invalid(field, quoted(target.get()) + " is too long");
+        }
+      } catch (InvalidValueException e) {
+        section.invalid(field, String.valueOf(e.getMessage()));
+      }
+    }
+    return sinks;
+  }
+
+  private static Sink sink(Component.Builder sink, String target, int line) {
+    if (!target.contains(":")) {
+      return new Sink(sink.build(), line, target);
+    }
+    Matcher address = HOST_AND_PORT.matcher(target);
+    if (!address.matches()) {
+      throw new InvalidValueException(
+          quoted(target) + " is none of node.source, host:port and [IPv6 address]:port");
+    }
+    String host = address.group(1) != null ? address.group(1) : address.group(2);
+    sink.putSettings(HOST.name(), HOST.type().parse(host));
+    sink.putSettings(REMOTE_PORT.name(), REMOTE_PORT.type().parse(address.group(3)));
+    return new Sink(sink.build(), line, null);
+  }
+}
