@@ -1,0 +1,70 @@
+package io.tailrace.agent.sink.hdfs;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.sink.Ledger;
+import io.tailrace.agent.sink.Sink;
+import io.tailrace.agent.sink.SinkContext;
+import io.tailrace.agent.sink.SinkFactory;
+import io.tailrace.agent.sink.hdfs.format.FileFormat;
+import io.tailrace.agent.sink.hdfs.store.Store;
+import io.tailrace.agent.sink.hdfs.store.Stores;
+import io.tailrace.topology.component.HdfsSinkType;
+import io.tailrace.topology.template.PathTemplate;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Makes {@code hdfs} sinks, and recovers the files of those that failed. It remembers recoveries
+ * between calls, so a process keeps one factory.
+ */
+public final class HdfsSinkFactory implements SinkFactory {
+  private final Store.Connector connector;
+  private final Map<ByteString, Recovery> recoveries = new ConcurrentHashMap<>();
+
+  public HdfsSinkFactory() {
+    this(Stores::connect);
+  }
+
+  public HdfsSinkFactory(Store.Connector connector) {
+    this.connector = connector;
+  }
+
+  @Override
+  public Sink open(SinkContext context, Ledger ledger) throws IOException {
+    PathTemplate path = context.settings().get(HdfsSinkType.PATH);
+    Router router = new Router(context);
+    Store store = connector.connect(context, path.store() + path.fixedFolder());
+    try {
+      store.prepare();
+      if (path.store().isEmpty()) {
+        context.health().notice("scheme", "the path has no scheme, and means " + store.root());
+      }
+      FileFormat format = new FileFormat(context.settings(), context.random());
+      return new HdfsSink(context, ledger, router, store, format);
+    } catch (IOException | RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean recover(SinkContext context, ByteString state) throws IOException {
+    if (state.isEmpty()) {
+      return true;
+    }
+    Recovery recovery = recoveries.remove(state);
+    if (recovery == null) {
+      recovery = new Recovery(States.parse(state), connector, context.clock().tickMillis());
+    }
+    boolean done = false;
+    try {
+      done = recovery.advance(context);
+      return done;
+    } finally {
+      if (!done) {
+        recoveries.put(state, recovery);
+      }
+    }
+  }
+}

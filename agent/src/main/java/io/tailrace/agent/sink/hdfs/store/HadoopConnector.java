@@ -1,0 +1,114 @@
+package io.tailrace.agent.sink.hdfs.store;
+
+import io.tailrace.agent.sink.SinkContext;
+import io.tailrace.topology.component.HdfsSinkType;
+import java.io.IOException;
+import java.net.URI;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+
+/** Connects to any Hadoop file system, with a client of its own that gives up in good time. */
+public final class HadoopConnector implements Store.Connector {
+  private static final long CONNECT_TIMEOUT_MILLIS = 10_000;
+
+  private final Supplier<Configuration> site;
+
+  /** Reads the site's files from the class path. */
+  public HadoopConnector() {
+    this(HdfsConfiguration::new);
+  }
+
+  /** The supplier makes a new configuration each time. */
+  public HadoopConnector(Supplier<Configuration> site) {
+    this.site = site;
+  }
+
+  @Override
+  public Store connect(SinkContext context, String root) throws IOException {
+    return new Calls(root)
+        .get(
+            () -> {
+              Configuration conf = site.get();
+              tune(conf, context.settings().get(HdfsSinkType.CALL_TIMEOUT).toMillis());
+              Login login = Login.of(context.settings(), conf);
+              return login.call(() -> open(new Path(root), conf, login, context));
+            });
+  }
+
+  private static Store open(Path path, Configuration conf, Login login, SinkContext context)
+      throws IOException {
+    URI uri = path.toUri();
+    if (uri.getScheme() == null) {
+      uri = FileSystem.getDefaultUri(conf);
+    }
+    if ("file".equals(uri.getScheme())) {
+      return LocalStore.at(java.nio.file.Path.of(path.toUri().getPath()).toAbsolutePath().toString());
+    }
+    // The shared instance would be closed under other sinks.
+    FileSystem files = FileSystem.newInstance(uri, conf);
+    if (files instanceof ViewFileSystem) {
+      // A view hides leases, so go to the file system behind it.
+      try (files) {
+        return open(behindView(files, files.makeQualified(path)), conf, login, context);
+      }
+    }
+    return new HadoopStore(files, files.makeQualified(path), login, context.clock());
+  }
+
+  private static Path behindView(FileSystem view, Path path) throws IOException {
+    return path.isRoot() || view.exists(path)
+        ? requireMounted(view.resolvePath(path))
+        : new Path(behindView(view, path.getParent()), path.getName());
+  }
+
+  private static Path requireMounted(Path resolved) throws IOException {
+    String scheme = resolved.toUri().getScheme();
+    if (scheme == null || scheme.equals("viewfs")) {
+      throw new IOException("the fixed part of the path is not inside a mount point");
+    }
+    return resolved;
+  }
+
+  private static void tune(Configuration conf, long callTimeoutMillis) {
+    // Hadoop's shutdown hook would close the files under the sink's last checkpoint.
+    conf.setBoolean("fs.automatic.close", false);
+
+    // The channel retries, and meanwhile reports the cause; Hadoop would be silent for minutes.
+    prefer(conf, "ipc.client.connect.timeout", CONNECT_TIMEOUT_MILLIS);
+    prefer(conf, "ipc.client.connect.max.retries", 0);
+    prefer(conf, "ipc.client.connect.max.retries.on.timeouts", 0);
+    prefer(conf, "dfs.client.failover.max.attempts", 6);
+    prefer(conf, "dfs.client.retry.max.attempts", 3);
+    prefer(conf, "dfs.client.failover.sleep.base.millis", 200);
+    prefer(conf, "dfs.client.failover.sleep.max.millis", 2000);
+    if (callTimeoutMillis > 0) {
+      // Hadoop adds a few seconds for each DataNode, in an int.
+      long millis = Math.min(callTimeoutMillis, Integer.MAX_VALUE / 2);
+      prefer(conf, "ipc.client.rpc-timeout.ms", millis);
+      prefer(conf, "dfs.client.socket-timeout", millis);
+      prefer(conf, "dfs.datanode.socket.write.timeout", millis);
+    }
+
+    // A close often has to ask twice, and would sleep 400 ms between. In all it waits as long.
+    prefer(conf, "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 3);
+    prefer(conf, "dfs.client.block.write.locateFollowingBlock.retries", 12);
+
+    // With no spare DataNode, go on with two copies; with fewer, fail over to a new file.
+    prefer(conf, "dfs.client.block.write.replace-datanode-on-failure.min-replication", 2);
+
+    // The default of a minute would let short tickets lapse.
+    prefer(conf, "hadoop.kerberos.min.seconds.before.relogin", 1);
+  }
+
+  /** Sets a key unless the site's files do. */
+  private static void prefer(Configuration conf, String key, long value) {
+    String[] sources = conf.getPropertySources(key);
+    if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
+      conf.setLong(key, value);
+    }
+  }
+}
