@@ -57,7 +57,8 @@ public final class Layout {
       folder.append(rendering.name(name, Names.MAX_BYTES)).append('/');
     }
     String prefix = rendering.name(names.get(names.size() - 1), Names.MAX_PREFIX_BYTES);
-    return new Place(folder.toString(), prefix, rendering.fallbacks.stream().findFirst().orElse(null));
+    return new Place(
+        folder.toString(), prefix, rendering.fallbacks.stream().findFirst().orElse(null));
   }
 
   private <T> Stream<T> parts(Class<T> kind) {

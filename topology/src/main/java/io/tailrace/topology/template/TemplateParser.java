@@ -64,7 +64,9 @@ final class TemplateParser {
 
   private static InvalidValueException unknown(char letter) {
     return new InvalidValueException(
-        "%" + letter + " is not an escape; a date is %Y-%m-%d, a header %{name}, a percent sign %%");
+        "%"
+            + letter
+            + " is not an escape; a date is %Y-%m-%d, a header %{name}, a percent sign %%");
   }
 
   private static HostEscape host(String word) {

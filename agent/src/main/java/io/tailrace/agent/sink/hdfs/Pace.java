@@ -35,7 +35,8 @@ final class Pace {
   void done(long startedAt) {
     long rest = REST_FACTOR * (clock.tickMillis() - startedAt);
     // At most double, so that one stall does not slow what follows it.
-    delayMillis = Math.min(Math.max(rest, leastDelayMillis), Math.min(2 * delayMillis, MAX_DELAY_MILLIS));
+    delayMillis =
+        Math.min(Math.max(rest, leastDelayMillis), Math.min(2 * delayMillis, MAX_DELAY_MILLIS));
     waiting = false;
   }
 }

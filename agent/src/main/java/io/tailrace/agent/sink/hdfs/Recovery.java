@@ -73,7 +73,8 @@ final class Recovery {
       store.delete(path);
       return true;
     }
-    OptionalLong closedLength = store.recoverLease(path) ? store.length(path) : OptionalLong.empty();
+    OptionalLong closedLength =
+        store.recoverLease(path) ? store.length(path) : OptionalLong.empty();
     if (closedLength.isEmpty()) {
       return false;
     }

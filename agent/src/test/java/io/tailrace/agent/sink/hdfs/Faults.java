@@ -68,7 +68,9 @@ final class Faults {
                 pass("before " + method.getName());
                 Object result = method.invoke(real, arguments);
                 pass("after " + method.getName());
-                return result instanceof Store.Output out ? around(Store.Output.class, out) : result;
+                return result instanceof Store.Output out
+                    ? around(Store.Output.class, out)
+                    : result;
               } catch (InvocationTargetException e) {
                 throw e.getCause();
               }

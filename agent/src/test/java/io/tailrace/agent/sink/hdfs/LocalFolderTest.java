@@ -79,10 +79,14 @@ class LocalFolderTest extends SyncingStoreContract {
     TestingChannel channel =
         channel(
             "/%Y-%m-%d",
-            "filePrefix", "web-%H",
-            "fileSuffix", ".log",
-            "inUsePrefix", "_",
-            "inUseSuffix", ".open");
+            "filePrefix",
+            "web-%H",
+            "fileSuffix",
+            ".log",
+            "inUsePrefix",
+            "_",
+            "inUseSuffix",
+            ".open");
     channel.send(1).step();
     assertThat(folder.names())
         .singleElement()
@@ -197,7 +201,10 @@ class LocalFolderTest extends SyncingStoreContract {
   void newerStateIsLeftUntouched() throws IOException {
     TestingChannel channel = channel("").send(1).flush().kill();
     ByteString newer =
-        HdfsState.parseFrom(channel.recovering.get(0)).toBuilder().setVersion(2).build().toByteString();
+        HdfsState.parseFrom(channel.recovering.get(0)).toBuilder()
+            .setVersion(2)
+            .build()
+            .toByteString();
     channel.recovering.set(0, newer);
     channel.recover();
 

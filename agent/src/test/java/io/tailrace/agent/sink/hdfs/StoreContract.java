@@ -132,10 +132,14 @@ abstract class StoreContract {
     TestingChannel channel =
         channel(
             "",
-            "filePrefix", "%{app}",
-            "fileSuffix", affix,
-            "inUsePrefix", affix,
-            "inUseSuffix", affix);
+            "filePrefix",
+            "%{app}",
+            "fileSuffix",
+            affix,
+            "inUsePrefix",
+            affix,
+            "inUseSuffix",
+            affix);
     channel.send(1, line -> Map.of("app", "p".repeat(5000))).drain();
 
     folder.assertHoldsOnce(channel);

@@ -117,7 +117,8 @@ final class Calls {
 
   private static Optional<String> byKind(Throwable failure) {
     if (failure instanceof UnknownHostException) {
-      return Optional.of("unreachable: no host, and no name service in hdfs-site.xml, has its name");
+      return Optional.of(
+          "unreachable: no host, and no name service in hdfs-site.xml, has its name");
     } else if (failure instanceof SocketTimeoutException) {
       return Optional.of("unreachable: no answer in time");
     } else if (failure instanceof SocketException && failure.getCause() == null) {

@@ -46,7 +46,8 @@ public final class HadoopConnector implements Store.Connector {
       uri = FileSystem.getDefaultUri(conf);
     }
     if ("file".equals(uri.getScheme())) {
-      return LocalStore.at(java.nio.file.Path.of(path.toUri().getPath()).toAbsolutePath().toString());
+      return LocalStore.at(
+          java.nio.file.Path.of(path.toUri().getPath()).toAbsolutePath().toString());
     }
     // The shared instance would be closed under other sinks.
     FileSystem files = FileSystem.newInstance(uri, conf);
