@@ -34,7 +34,11 @@ abstract class StoreContract {
   }
 
   TestingChannel channel(String below, String... settings) {
-    TestingChannel channel = new TestingChannel(connector(), folder.url() + below, settings);
+    return channel(connector(), folder.url() + below, settings);
+  }
+
+  TestingChannel channel(Store.Connector connector, String path, String... settings) {
+    TestingChannel channel = new TestingChannel(connector, path, settings);
     channels.add(channel);
     return channel;
   }

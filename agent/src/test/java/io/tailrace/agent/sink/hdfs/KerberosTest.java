@@ -1,0 +1,163 @@
+package io.tailrace.agent.sink.hdfs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.minikdc.MiniKdc;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The sink against a secure cluster whose tickets last seconds. */
+class KerberosTest {
+  private static final Duration TICKET_LIFE = Duration.ofSeconds(8);
+  private static final String KRB5_CONF = "java.security.krb5.conf";
+
+  @TempDir static Path home;
+  private static MiniKdc kdc;
+  private static TestingCluster cluster;
+  private Folder folder;
+
+  @BeforeAll
+  static void startCluster() throws Exception {
+    Properties settings = MiniKdc.createConf();
+    settings.setProperty(MiniKdc.KDC_BIND_ADDRESS, "127.0.0.1");
+    settings.setProperty(MiniKdc.MIN_TICKET_LIFETIME, "1");
+    settings.setProperty(MiniKdc.MAX_TICKET_LIFETIME, "" + TICKET_LIFE.toSeconds());
+    kdc = new MiniKdc(settings, Files.createDirectory(home.resolve("kdc")).toFile());
+    kdc.start();
+    kdc.createPrincipal(keytab("hdfs").toFile(), "hdfs/localhost", "HTTP/localhost");
+    kdc.createPrincipal(keytab("web").toFile(), "web");
+    kdc.createPrincipal(keytab("shop").toFile(), "shop");
+
+    Configuration site = TestingCluster.site(1);
+    site.set("hadoop.security.authentication", "kerberos");
+    for (String server : List.of("namenode", "datanode")) {
+      site.set("dfs." + server + ".kerberos.principal", principal("hdfs/localhost"));
+      site.set("dfs." + server + ".keytab.file", keytab("hdfs").toString());
+    }
+    site.set("dfs.web.authentication.kerberos.principal", principal("HTTP/localhost"));
+    site.set("dfs.block.access.token.enable", "true");
+    site.set("ignore.secure.ports.for.testing", "true");
+    site.set("hadoop.proxyuser.web.hosts", "*");
+    site.set("hadoop.proxyuser.web.users", "alice");
+    // The servers and the test's reader stay connected, and so outlive their tickets.
+    site.set("ipc.client.connection.maxidletime", "600000");
+    UserGroupInformation.setConfiguration(site);
+    cluster = new TestingCluster(home.resolve("dfs"), site, shape -> shape);
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    try {
+      cluster.close();
+      kdc.stop();
+    } finally {
+      System.clearProperty(KRB5_CONF);
+      UserGroupInformation.reset();
+    }
+  }
+
+  @BeforeEach
+  void makeFolder() throws IOException {
+    folder = cluster.newFolder(cluster.dfs.getFileSystem());
+    folder.files().setPermission(folder.root(), new FsPermission("777"));
+  }
+
+  @Test
+  void theSinkOutlivesItsTicketsAndAnAbsentTicketServer() throws IOException {
+    try (TestingChannel channel = channel("web", "web", "roll.count", "25")) {
+      await()
+          .pollInSameThread()
+          .pollInterval(Duration.ofMillis(300))
+          .during(TICKET_LIFE.multipliedBy(2))
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> channel.send(10).flush().cursor == channel.sent.size());
+      assertThat(channel.errors).isEmpty();
+
+      Path krb5 = Path.of(System.getProperty(KRB5_CONF));
+      String reachable = Files.readString(krb5);
+      krb5.toFile().setWritable(true);
+      Files.writeString(krb5, reachable.replace(":" + kdc.getPort(), ":" + closedPort()));
+      try {
+        await()
+            .pollInSameThread()
+            .atMost(Duration.ofMinutes(2))
+            .until(() -> channel.send(10).flush().errors.size() >= 3);
+      } finally {
+        Files.writeString(krb5, reachable);
+      }
+      assertThat(channel.errors).allMatch(error -> error.contains("login of " + principal("web")));
+      assertThat(channel.cursor).isLessThan(channel.sent.size());
+
+      folder.assertHoldsOnce(channel.drain());
+    }
+  }
+
+  @Test
+  void sinksOfOneProcessWriteAsDifferentUsers() throws IOException {
+    try (TestingChannel web = channel("web", "web", "filePrefix", "web");
+        TestingChannel shop = channel("shop", "shop", "filePrefix", "shop");
+        TestingChannel alice = channel("web", "web", "filePrefix", "alice", "proxyUser", "alice")) {
+      List<TestingChannel> channels = List.of(web, shop, alice);
+      channels.forEach(channel -> channel.send(5).flush());
+      channels.forEach(channel -> channel.send(5).step().after(100).kill().drain());
+
+      folder.assertHoldsOnce(web, shop, alice);
+      for (String name : folder.names()) {
+        assertThat(name).startsWith(folder.files().getFileStatus(folder.path(name)).getOwner());
+      }
+    }
+  }
+
+  @Test
+  void aWrongKeytabIsNamed() {
+    assertThat(channel("web", "shop").step().errors)
+        .singleElement()
+        .asString()
+        .endsWith("failed: " + keytab("shop") + " has no key for it");
+    assertThat(channel("web", "missing").step().errors)
+        .singleElement()
+        .asString()
+        .endsWith("failed: cannot read the keytab " + keytab("missing"));
+  }
+
+  private TestingChannel channel(String user, String keytab, String... more) {
+    List<String> settings = new ArrayList<>(List.of(more));
+    settings.addAll(List.of("kerberos.principal", principal(user)));
+    settings.addAll(List.of("kerberos.keytab", keytab(keytab).toString()));
+    // Each call makes a new connection, and so needs a live ticket.
+    return new TestingChannel(
+        cluster.connector("ipc.client.connection.maxidletime", "50"),
+        folder.url(),
+        settings.toArray(String[]::new));
+  }
+
+  private static int closedPort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  private static String principal(String user) {
+    return user + "@" + kdc.getRealm();
+  }
+
+  private static Path keytab(String name) {
+    return home.resolve(name + ".keytab");
+  }
+}
