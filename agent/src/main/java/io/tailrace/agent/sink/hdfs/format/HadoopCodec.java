@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.Compressor;
+import org.apache.hadoop.io.compress.bzip2.BZip2DummyCompressor;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,7 @@ final class HadoopCodec implements Codec {
 
   @Override
   public void close() {
-    if (compressor != null) {
+    if (compressor != null && !(compressor instanceof BZip2DummyCompressor)) {
       compressor.end();
     }
   }
