@@ -1,0 +1,47 @@
+package io.tailrace.cluster;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Keeps other processes out of a folder. The kernel releases it however its holder ends. */
+public final class FolderLock implements Closeable {
+  private final FileChannel file;
+
+  private FolderLock(Path folder) throws IOException {
+    file = FileChannel.open(Files.createDirectories(folder).resolve("owner.lock"), CREATE, WRITE);
+  }
+
+  /** Makes the folder if need be, and locks it. Empty if it is in use. */
+  public static Optional<FolderLock> tryTake(Path folder) throws IOException {
+    FolderLock lock = new FolderLock(folder);
+    try {
+      if (lock.file.tryLock() != null) {
+        return Optional.of(lock);
+      }
+    } catch (OverlappingFileLockException e) {
+      // In use by this same process.
+    }
+    lock.close();
+    return Optional.empty();
+  }
+
+  /** Makes the folder if need be, and waits for its lock. */
+  public static FolderLock take(Path folder) throws IOException {
+    FolderLock lock = new FolderLock(folder);
+    lock.file.lock();
+    return lock;
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}
