@@ -22,7 +22,11 @@
         <dependencySets>
           <dependencySet>
             <outputDirectory>lib</outputDirectory>
-            <useProjectArtifact>false</useProjectArtifact>
+            <excludes>
+              <exclude>io.tailrace:tailrace-agent</exclude>
+              <exclude>io.tailrace:tailrace-controller</exclude>
+              <exclude>io.tailrace:tailrace-cli</exclude>
+            </excludes>
           </dependencySet>
         </dependencySets>
       </binaries>
