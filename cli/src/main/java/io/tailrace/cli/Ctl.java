@@ -1,5 +1,7 @@
 package io.tailrace.cli;
 
+import io.tailrace.cli.demo.DemoCommand;
+import io.tailrace.cli.local.UpCommand;
 import io.tailrace.cli.status.StatusCommand;
 import io.tailrace.console.Commands;
 import io.tailrace.console.Version;
@@ -15,6 +17,8 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Version.class,
     subcommands = {
       StatusCommand.class,
+      UpCommand.class,
+      DemoCommand.class,
     },
     footer = {"%nExample:", "  ctl apply topology.yaml && ctl status"})
 public final class Ctl {

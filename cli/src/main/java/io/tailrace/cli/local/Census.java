@@ -1,0 +1,64 @@
+package io.tailrace.cli.local;
+
+import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.console.CommandException;
+import io.tailrace.proto.control.AgentSummary;
+import io.tailrace.proto.control.GetTopologyRequest;
+import io.tailrace.proto.control.NodeStatus;
+import io.tailrace.proto.control.TopologySummary;
+import io.tailrace.topology.TopologyFiles;
+import io.tailrace.topology.plan.Planner;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Asks the controller about its agents. While it cannot answer, the answer is that there are none.
+ */
+final class Census {
+  private Census() {}
+
+  /** The agents that run or drain a topology, or should. */
+  static List<String> nodes(ControllerClient client) {
+    return orNone(() -> client.status().getNodesList()).stream().map(NodeStatus::getAgent).toList();
+  }
+
+  static List<String> connected(ControllerClient client) {
+    return orNone(() -> client.agents().getAgentsList()).stream()
+        .filter(AgentSummary::getConnected)
+        .map(AgentSummary::getName)
+        .toList();
+  }
+
+  /** How many hops each node is from the end of its flow. */
+  static Map<String, Integer> stages(ControllerClient client) {
+    Map<String, Integer> stageOfNode = new HashMap<>();
+    for (TopologySummary topology : orNone(() -> client.status().getTopologiesList())) {
+      List<List<String>> stages = orNone(() -> stages(client, topology.getName()));
+      for (int stage = 0; stage < stages.size(); stage++) {
+        for (String node : stages.get(stage)) {
+          stageOfNode.merge(node, stage, Math::max);
+        }
+      }
+    }
+    return stageOfNode;
+  }
+
+  private static List<List<String>> stages(ControllerClient client, String topology) {
+    GetTopologyRequest request = GetTopologyRequest.newBuilder().setTopology(topology).build();
+    String source = client.call(stub -> stub.getTopology(request)).getSource();
+    return TopologyFiles.readYaml(topology, source)
+        .topology()
+        .map(Planner::stages)
+        .orElse(List.of());
+  }
+
+  private static <T> List<T> orNone(Supplier<List<T>> question) {
+    try {
+      return question.get();
+    } catch (CommandException e) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,224 @@
+package io.tailrace.cli.local;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cluster.ContextFile;
+import io.tailrace.cluster.FolderLock;
+import io.tailrace.console.CommandException;
+import io.tailrace.console.Commands;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A controller and one agent for each node, as child processes with their state and logs in one
+ * folder. It restarts those that die, and starts agents for nodes that are applied later.
+ */
+public final class LocalCluster implements AutoCloseable {
+  private static final Duration START_PATIENCE = Duration.ofMinutes(2);
+  private static final Duration START_POLL = Duration.ofMillis(50);
+  private static final Duration SUPERVISION_POLL = Duration.ofMillis(400);
+
+  private final Path dir;
+  private final Consumer<String> say;
+  private final FolderLock lock;
+  private final Map<String, Child> agents = new TreeMap<>();
+  private @Nullable Child controller;
+  private ContextFile context = new ContextFile("", "");
+  private boolean published;
+  private volatile boolean closed;
+
+  /** Locks the folder, and starts nothing yet. */
+  public LocalCluster(Path dir, Consumer<String> say) throws IOException {
+    this.dir = dir.toAbsolutePath();
+    this.say = say;
+    lock =
+        FolderLock.tryTake(dir)
+            .orElseThrow(() -> new CommandException(dir + " is in use by another ctl"));
+    Files.createDirectories(logs());
+    Files.deleteIfExists(publishedContext());
+    Files.deleteIfExists(controllerContext());
+  }
+
+  /** Returns once the agents of these nodes have connected. */
+  public void start(Collection<String> nodes) throws IOException {
+    startController();
+    await("the controller", () -> Files.exists(controllerContext()));
+    follow(nodes);
+    try (ControllerClient client = connect()) {
+      await("the agents", () -> Census.connected(client).containsAll(nodes));
+    }
+    Thread supervisor = new Thread(this::supervise, "supervisor");
+    supervisor.setDaemon(true);
+    supervisor.start();
+  }
+
+  public ControllerClient connect() {
+    return new ControllerClient(controllerContext());
+  }
+
+  /** Writes the context file for other ctl commands, and keeps it current. */
+  public synchronized Path publishContext() throws IOException {
+    published = true;
+    context.write(publishedContext());
+    return publishedContext();
+  }
+
+  public Path logs() {
+    return dir.resolve("logs");
+  }
+
+  /** Sends SIGKILL to an agent, which is then restarted like any that dies. */
+  public synchronized void kill(String node) {
+    Child agent = agents.get(node);
+    if (agent != null) {
+      agent.kill();
+    }
+  }
+
+  /** Stops senders before their receivers, and the controller last. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    Map<String, Integer> stages;
+    try (ControllerClient client = connect()) {
+      stages = Census.stages(client);
+    }
+    Map<Integer, List<String>> upstreamFirst =
+        agents.keySet().stream()
+            .collect(
+                groupingBy(
+                    node -> stages.getOrDefault(node, 0),
+                    () -> new TreeMap<>(Comparator.<Integer>reverseOrder()),
+                    toList()));
+    for (List<String> nodes : upstreamFirst.values()) {
+      say.accept("Stopping " + String.join(", ", nodes));
+      stop(nodes.stream().map(agents::get).toList());
+    }
+    if (controller != null) {
+      stop(List.of(controller));
+    }
+    try {
+      lock.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void stop(List<Child> children) {
+    children.forEach(Child::askToStop);
+    children.forEach(Child::awaitStop);
+  }
+
+  private synchronized void startController() throws IOException {
+    if (!closed) {
+      String folder = dir.resolve("controller").toString();
+      List<String> command =
+          List.of("tailrace-controller", "--dir", folder, "--port", "0", "--zk-port", "0");
+      controller = new Child("The controller", () -> command, logs().resolve("controller.log"));
+    }
+  }
+
+  /** Starts the agents that are missing, and follows a controller that had to change its ports. */
+  private synchronized void follow(Collection<String> nodes) throws IOException {
+    if (closed) {
+      return;
+    }
+    ContextFile before = context;
+    context = ContextFile.read(controllerContext());
+    if (published && !context.equals(before)) {
+      publishContext();
+    }
+    if (!context.zookeeper().equals(before.zookeeper())) {
+      agents.values().forEach(Child::askToStop);
+    }
+    for (String node : nodes) {
+      if (!agents.containsKey(node)) {
+        Path log = logs().resolve("agent-" + node + ".log");
+        agents.put(node, new Child(node, () -> agentCommand(node), log));
+      }
+    }
+  }
+
+  private List<String> agentCommand(String node) {
+    String state = dir.resolve("agents").resolve(node).toString();
+    return List.of(
+        "tailrace-agent", "run", "--name", node, "--zk", context.zookeeper(), "--state-dir", state);
+  }
+
+  private void supervise() {
+    String trouble = "";
+    try (ControllerClient client = connect()) {
+      while (!closed) {
+        try {
+          revive();
+          follow(Census.nodes(client));
+          trouble = "";
+        } catch (IOException e) {
+          if (!trouble.equals(Commands.describe(e))) {
+            trouble = Commands.describe(e);
+            say.accept("Cannot start a process: " + trouble);
+          }
+        }
+        Uninterruptibles.sleepUninterruptibly(SUPERVISION_POLL);
+      }
+    }
+  }
+
+  private synchronized void revive() throws IOException {
+    for (Child child : children()) {
+      child.revive(say);
+    }
+  }
+
+  private synchronized void checkAlive() throws IOException {
+    if (closed) {
+      throw new CommandException("interrupted");
+    }
+    for (Child child : children()) {
+      child.checkAlive();
+    }
+  }
+
+  private List<Child> children() {
+    return closed || controller == null
+        ? List.of()
+        : Stream.concat(Stream.of(controller), agents.values().stream()).toList();
+  }
+
+  private void await(String what, BooleanSupplier ready) throws IOException {
+    long deadline = System.nanoTime() + START_PATIENCE.toNanos();
+    while (!ready.getAsBoolean()) {
+      checkAlive();
+      if (System.nanoTime() - deadline > 0) {
+        throw new CommandException(what + " did not start; the logs are in " + logs());
+      }
+      Uninterruptibles.sleepUninterruptibly(START_POLL);
+    }
+  }
+
+  private Path controllerContext() {
+    return dir.resolve("controller").resolve(ContextFile.NAME);
+  }
+
+  private Path publishedContext() {
+    return dir.resolve(ContextFile.NAME);
+  }
+}

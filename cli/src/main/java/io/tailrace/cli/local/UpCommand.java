@@ -1,0 +1,107 @@
+package io.tailrace.cli.local;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.rollout.Rollouts;
+import io.tailrace.console.CommandException;
+import io.tailrace.console.Output;
+import io.tailrace.proto.cluster.Rollout;
+import io.tailrace.proto.control.RolloutProgress;
+import io.tailrace.topology.Problem;
+import io.tailrace.topology.Reading;
+import io.tailrace.topology.TopologyFiles;
+import io.tailrace.topology.model.Node;
+import io.tailrace.topology.model.Topology;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ctl up}. */
+@Command(
+    name = "up",
+    description = {
+      "Runs a topology on this machine, until Ctrl-C or SIGTERM.",
+      "Starts a controller and one agent for each node, applies the file, and then writes"
+          + " DIR/context.yaml for other commands. On the same DIR it goes on where it stopped."
+    },
+    footer = {"%nExample:", "  ctl up topology.yaml --dir run"})
+public final class UpCommand implements Callable<Integer> {
+  /** What {@code -o json} prints once the topology runs. */
+  record Running(String topology, List<String> nodes, String context, String logs) {}
+
+  @Parameters(paramLabel = "FILE", description = "The topology, in YAML.")
+  private Path file;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      required = true,
+      description = "The folder for state and logs.")
+  private Path dir;
+
+  @Mixin private Output output;
+
+  @Override
+  public Integer call() throws IOException {
+    Topology topology = read();
+    List<String> nodes = topology.nodes().stream().map(Node::name).toList();
+    try (LocalCluster cluster = new LocalCluster(dir, output::line);
+        OnSignal signal = new OnSignal(() -> stop(cluster))) {
+      output.line("Starting the controller and " + String.join(", ", nodes));
+      cluster.start(nodes);
+      apply(cluster);
+      Path context = cluster.publishContext();
+      output.json(new Running(topology.name(), nodes, "" + context, "" + cluster.logs()));
+      output.line("Logs are in " + cluster.logs() + ". Ctrl-C stops. For other commands:");
+      output.line("  export TAILRACE_CONTEXT='" + context.toString().replace("'", "'\\''") + "'");
+      signal.awaitExit();
+    }
+    return 0;
+  }
+
+  /** A signal is this command's normal end, so its status is 0. */
+  private void stop(LocalCluster cluster) {
+    cluster.close();
+    output.line("Stopped.");
+    Runtime.getRuntime().halt(0);
+  }
+
+  private Topology read() {
+    Reading reading = TopologyFiles.read(file);
+    List<String> problems = reading.problems().stream().map(Problem::toString).toList();
+    Topology topology =
+        reading
+            .topology()
+            .orElseThrow(
+                () ->
+                    new CommandException(
+                        problems.stream().collect(joining("\n", file + " cannot run\n", ""))));
+    if (topology.format() != Topology.Format.YAML) {
+      throw new CommandException(file + " is a Flume file; run it with 'flume-ng agent'");
+    }
+    problems.forEach(output::warn);
+    return topology;
+  }
+
+  private void apply(LocalCluster cluster) throws IOException {
+    try (ControllerClient client = cluster.connect()) {
+      Rollouts rollouts = new Rollouts(client, output);
+      RolloutProgress end = rollouts.apply(file);
+      try {
+        rollouts.conclude(end);
+      } catch (CommandException e) {
+        // A topology whose HDFS is away is in place: it queues events, and heals by itself.
+        if (end.getRollout().getPhase() != Rollout.Phase.UNHEALTHY) {
+          throw e;
+        }
+        String.valueOf(e.getMessage()).lines().forEach(output::warn);
+      }
+    }
+  }
+}
