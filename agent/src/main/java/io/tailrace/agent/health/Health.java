@@ -21,90 +21,137 @@ public final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
   private static final int MOST_REPORTED = 10;
 
-  private final String component;
-  private final Clock clock;
-  private final Map<String, Condition> problems = new LinkedHashMap<>();
-  private final Map<String, Condition> notices = new LinkedHashMap<>();
-  private final Deque<Condition> gaps = new ArrayDeque<>();
-  private final Map<Metric, Long> metrics = new EnumMap<>(Metric.class);
-  private boolean started;
+  private record Key(Health scope, String name) {}
 
-  public Health(String component, Clock clock) {
-    this.component = component;
-    this.clock = clock;
+  /** What all scopes of a component share, and their lock. */
+  private static final class Board {
+    final Map<Key, Condition> problems = new LinkedHashMap<>();
+    final Map<Key, Condition> notices = new LinkedHashMap<>();
+    final Deque<Condition> gaps = new ArrayDeque<>();
+    final Map<Metric, Long> metrics = new EnumMap<>(Metric.class);
+    volatile String component = "";
+    boolean started;
   }
 
-  /** The component has started, and has found nothing wrong but what it has said. */
-  public synchronized void started() {
-    started = true;
+  private final Clock clock;
+  private final Board board;
+
+  public Health(String component, Clock clock) {
+    this(clock, new Board());
+    board.component = component;
+  }
+
+  private Health(Clock clock, Board board) {
+    this.clock = clock;
+    this.board = board;
+  }
+
+  /** A view of the same component with keys of its own, for a part that may end before it. */
+  public Health scope() {
+    return new Health(clock, board);
+  }
+
+  public void rename(String component) {
+    board.component = component;
+  }
+
+  /** Whether the component has started, and has found nothing wrong but what it has said. */
+  public void setStarted(boolean started) {
+    synchronized (board) {
+      board.started = started;
+    }
   }
 
   /** Something is wrong until {@code key} is cleared. */
-  public synchronized void problem(String key, String message) {
-    if (put(problems, key, message)) {
-      LOG.warn("{}: {}", component, Printable.of(message));
+  public void problem(String key, String message) {
+    if (put(board.problems, key, message)) {
+      LOG.warn("{}: {}", board.component, Printable.of(message));
     }
   }
 
   /** Something is worth knowing, but not ill health, until {@code key} is cleared. */
-  public synchronized void notice(String key, String message) {
-    if (put(notices, key, message)) {
-      LOG.info("{}: {}", component, Printable.of(message));
+  public void notice(String key, String message) {
+    if (put(board.notices, key, message)) {
+      LOG.info("{}: {}", board.component, Printable.of(message));
     }
   }
 
-  public synchronized void clear(String key) {
-    notices.remove(key);
-    Condition ended = problems.remove(key);
+  public void clear(String key) {
+    Condition ended;
+    synchronized (board) {
+      board.notices.remove(new Key(this, key));
+      ended = board.problems.remove(new Key(this, key));
+    }
     if (ended != null) {
-      LOG.info("{}: recovered from: {}", component, Printable.of(ended.getMessage()));
+      LOG.info("{}: recovered from: {}", board.component, Printable.of(ended.getMessage()));
+    }
+  }
+
+  /** Withdraws this scope's conditions, because what reported them is gone. */
+  public void withdraw() {
+    synchronized (board) {
+      board.problems.keySet().removeIf(key -> equals(key.scope()));
+      board.notices.keySet().removeIf(key -> equals(key.scope()));
     }
   }
 
   /** Events were, or may have been, lost or repeated. */
-  public synchronized void gap(String message) {
-    LOG.error("{}: {}", component, Printable.of(message));
-    add(Metric.GAPS, 1);
-    gaps.addLast(condition(message, clock.epochMillis()));
-    if (gaps.size() > MOST_REPORTED) {
-      gaps.removeFirst();
+  public void gap(String message) {
+    LOG.error("{}: {}", board.component, Printable.of(message));
+    synchronized (board) {
+      add(Metric.GAPS, 1);
+      board.gaps.addLast(condition(message, clock.epochMillis()));
+      if (board.gaps.size() > MOST_REPORTED) {
+        board.gaps.removeFirst();
+      }
     }
   }
 
-  public synchronized void add(Metric count, long amount) {
-    metrics.merge(count, amount, Long::sum);
+  public void add(Metric count, long amount) {
+    synchronized (board) {
+      board.metrics.merge(count, amount, Long::sum);
+    }
   }
 
-  public synchronized void set(Metric level, long value) {
-    metrics.put(level, value);
+  public void set(Metric level, long value) {
+    synchronized (board) {
+      board.metrics.put(level, value);
+    }
   }
 
-  public synchronized long get(Metric metric) {
-    return metrics.getOrDefault(metric, 0L);
+  public long get(Metric metric) {
+    synchronized (board) {
+      return board.metrics.getOrDefault(metric, 0L);
+    }
   }
 
   /** The report, but for the component's kind and type. */
-  public synchronized ComponentReport.Builder report() {
-    ComponentReport.Builder report = ComponentReport.newBuilder().setName(component);
-    if (!problems.isEmpty()) {
-      report.setState(ComponentReport.State.FAILING);
-    } else if (started) {
-      report.setState(ComponentReport.State.RUNNING);
+  public ComponentReport.Builder report() {
+    ComponentReport.Builder report = ComponentReport.newBuilder().setName(board.component);
+    synchronized (board) {
+      if (!board.problems.isEmpty()) {
+        report.setState(ComponentReport.State.FAILING);
+      } else if (board.started) {
+        report.setState(ComponentReport.State.RUNNING);
+      }
+      board.problems.values().stream().limit(MOST_REPORTED).forEach(report::addProblems);
+      board.notices.values().stream().limit(MOST_REPORTED).forEach(report::addNotices);
+      board.metrics.forEach((metric, value) -> report.putMetrics(metric.label(), value));
+      return report.addAllGaps(board.gaps);
     }
-    problems.values().stream().limit(MOST_REPORTED).forEach(report::addProblems);
-    notices.values().stream().limit(MOST_REPORTED).forEach(report::addNotices);
-    metrics.forEach((metric, value) -> report.putMetrics(metric.label(), value));
-    return report.addAllGaps(gaps);
   }
 
-  private boolean put(Map<String, Condition> conditions, String key, String message) {
-    Condition earlier = conditions.get(key);
-    if (earlier != null && earlier.getMessage().equals(message)) {
-      return false;
+  private boolean put(Map<Key, Condition> conditions, String name, String message) {
+    Key key = new Key(this, name);
+    synchronized (board) {
+      Condition earlier = conditions.get(key);
+      if (earlier != null && earlier.getMessage().equals(message)) {
+        return false;
+      }
+      long since = earlier == null ? clock.epochMillis() : earlier.getSinceMillis();
+      conditions.put(key, condition(message, since));
+      return true;
     }
-    long since = earlier == null ? clock.epochMillis() : earlier.getSinceMillis();
-    conditions.put(key, condition(message, since));
-    return true;
   }
 
   private static Condition condition(String message, long sinceMillis) {

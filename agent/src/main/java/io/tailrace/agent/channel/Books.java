@@ -1,0 +1,162 @@
+package io.tailrace.agent.channel;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.batch.Batch;
+import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.sink.Ledger;
+import io.tailrace.proto.state.Checkpoint;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a channel must remember, and the one step that stores it: cursors, leases, the sinks'
+ * states and dead letters never disagree on disk.
+ */
+final class Books implements AutoCloseable {
+  private static final long LAZY_STORE_MILLIS = 500;
+
+  private final ChannelSpec channel;
+  private final Host host;
+  private final List<SinkSlot> slots;
+  private final CheckpointFile checkpoint;
+  private final Feeds feeds;
+  private final Leftovers leftovers;
+  private final DeadLetters deadLetters;
+  private final InFlight inFlight = new InFlight();
+  private long storedAt;
+  private @Nullable IOException failure;
+
+  Books(ChannelSpec channel, List<SinkSlot> slots, Host host, Health health) throws IOException {
+    this.channel = channel;
+    this.slots = slots;
+    this.host = host;
+    checkpoint = new CheckpointFile(channel.folder(), health);
+    Checkpoint stored = checkpoint.stored();
+    feeds = new Feeds(channel.id(), stored, health);
+    leftovers = new Leftovers(channel, host);
+    stored.getSinksList().forEach(leftovers::add);
+    deadLetters =
+        new DeadLetters(
+            new DeadLetterFolder(channel.folder()),
+            stored.getDeadLettersList(),
+            channel.topology(),
+            host,
+            health);
+    storedAt = host.clock().tickMillis();
+  }
+
+  Feeds feeds() {
+    return feeds;
+  }
+
+  Leftovers leftovers() {
+    return leftovers;
+  }
+
+  DeadLetters deadLetters() {
+    return deadLetters;
+  }
+
+  InFlight inFlight() {
+    return inFlight;
+  }
+
+  /** The streams that the stored cursors are past. */
+  List<String> finishedStreams() {
+    return checkpoint.stored().getFinishedStreamsList();
+  }
+
+  Ledger ledgerOf(SinkSlot slot) {
+    return new SinkLedger(slot);
+  }
+
+  void store() throws IOException {
+    throwIfBroken();
+    try {
+      checkpoint.store(current());
+      storedAt = host.clock().tickMillis();
+      feeds.all().forEach(Feed::markStored);
+      deadLetters.makeFinal();
+    } catch (IOException e) {
+      throw broken(e);
+    }
+  }
+
+  /** Stores what need not be stored at once; returns the milliseconds until it should be asked. */
+  long storeLazily() throws IOException {
+    long wait = storedAt + LAZY_STORE_MILLIS - host.clock().tickMillis();
+    if (wait <= 0 || feeds.needStore()) {
+      store();
+      return LAZY_STORE_MILLIS;
+    }
+    return wait;
+  }
+
+  /**
+   * After a failed store nobody knows what the disk holds, so the channel must start again from
+   * there, whatever a sink made of the exception.
+   */
+  void throwIfBroken() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  @Override
+  public void close() {
+    feeds.close();
+    leftovers.close();
+  }
+
+  private Checkpoint current() {
+    Checkpoint.Builder current =
+        Checkpoint.newBuilder()
+            .addAllSinks(leftovers.states())
+            .addAllDeadLetters(deadLetters.passedIds());
+    slots.forEach(slot -> slot.state().ifPresent(current::addSinks));
+    feeds.addTo(current);
+    return current.build();
+  }
+
+  private IOException broken(IOException cause) {
+    failure =
+        new IOException(
+            "cannot write to " + channel.folder().path() + ": " + Causes.of(cause), cause);
+    return failure;
+  }
+
+  private final class SinkLedger implements Ledger {
+    private final SinkSlot slot;
+
+    SinkLedger(SinkSlot slot) {
+      this.slot = slot;
+    }
+
+    @Override
+    public void commit(long events, ByteString state) throws IOException {
+      acknowledge(events);
+      slot.setState(state);
+      store();
+    }
+
+    @Override
+    public void acknowledge(long events) {
+      if (events > 0) {
+        inFlight.advance(events);
+        slot.delivered(events - deadLetters.pass());
+      }
+    }
+
+    @Override
+    public void setAside(Batch events, String cause) {
+      try {
+        deadLetters.stage(slot.plan().getName(), events, cause);
+      } catch (IOException e) {
+        failure = broken(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.tailrace.agent.channel;
+
+import io.tailrace.agent.storage.Envelope;
+import io.tailrace.agent.storage.StateFolder;
+import io.tailrace.proto.health.DeadLetter;
+import io.tailrace.proto.state.StoredDeadLetter;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One channel's dead letters on disk. A file's suffix is its state, so another process can list and
+ * retry them while the agent runs.
+ */
+public final class DeadLetterFolder {
+  /** Written, but not yet named in a checkpoint. */
+  static final String PENDING = ".pending";
+
+  static final String FINAL = ".letter";
+
+  /** An operator asked for another try. */
+  static final String RETRY = ".retry";
+
+  private final StateFolder files;
+
+  public DeadLetterFolder(StateFolder channelFolder) {
+    files = channelFolder.child("dead-letters");
+  }
+
+  public List<DeadLetter> list() throws IOException {
+    List<DeadLetter> letters = new ArrayList<>();
+    for (String id : ids(FINAL)) {
+      DeadLetter damaged = DeadLetter.newBuilder().setId(id).setCause("damaged file").build();
+      letters.add(read(id + FINAL).map(StoredDeadLetter::getSummary).orElse(damaged));
+    }
+    return letters;
+  }
+
+  /** False if there is no such letter. */
+  public boolean retry(String id) throws IOException {
+    if (!ids(FINAL).contains(id)) {
+      return false;
+    }
+    files.rename(id + FINAL, id + RETRY);
+    return true;
+  }
+
+  boolean isEmpty() throws IOException {
+    // In the order in which a letter moves, so that none slips between the two looks.
+    return ids(FINAL).isEmpty() && ids(RETRY).isEmpty();
+  }
+
+  StateFolder files() {
+    return files;
+  }
+
+  List<String> ids(String suffix) throws IOException {
+    return files.disk().list(files.path()).stream()
+        .filter(name -> name.endsWith(suffix))
+        .map(name -> name.substring(0, name.length() - suffix.length()))
+        .toList();
+  }
+
+  /** Empty if the file is damaged, or has just gone. */
+  Optional<StoredDeadLetter> read(String name) throws IOException {
+    try {
+      Optional<Envelope> content = Envelope.read(files.disk(), files.resolve(name));
+      return content.isEmpty()
+          ? Optional.empty()
+          : Optional.of(StoredDeadLetter.parseFrom(content.get().message()));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package io.tailrace.agent.channel;
+
+import io.tailrace.agent.batch.Batch;
+import io.tailrace.agent.batch.BatchBuilder;
+import io.tailrace.agent.batch.Events;
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.health.Metric;
+import io.tailrace.agent.journal.Journal;
+import io.tailrace.agent.journal.JournalReader;
+import io.tailrace.agent.journal.JournalView;
+import io.tailrace.agent.sink.Delivery;
+import io.tailrace.proto.state.FeedState;
+import io.tailrace.proto.state.Span;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A channel's cursor in one open journal. */
+final class Feed implements AutoCloseable {
+  private final String source;
+  private final String channel;
+  private final Journal journal;
+  private final JournalReader reader;
+  private final Health health;
+  private final Consumer<String> onStreamFinished;
+  private final Lease lease;
+
+  private JournalView view;
+  private List<Span> spans = List.of();
+  private long storedPosition;
+  private Cursor committed;
+  private Cursor next;
+  private int parcelsOut;
+  private @Nullable Path evidence;
+  private long lossReportedTo;
+  private boolean startingOver;
+
+  Feed(
+      FeedState stored,
+      String channel,
+      Journal journal,
+      JournalView view,
+      Health health,
+      Consumer<String> onStreamFinished) {
+    this.source = stored.getSource();
+    this.channel = channel;
+    this.journal = journal;
+    this.view = view;
+    this.health = health;
+    this.onStreamFinished = onStreamFinished;
+    reader = journal.newReader(channel);
+    committed =
+        new Cursor(stored.getPosition(), stored.getSkip(), stored.getEvent(), stored.getEpoch());
+    next = committed;
+    // Without a stored cursor, segments that are gone were delivered, not lost.
+    startingOver = stored.getJournalId().isEmpty() && view.start() > 0;
+    lease = new Lease(stored);
+    lease.resume(view);
+    markStored();
+  }
+
+  Journal journal() {
+    return journal;
+  }
+
+  Lease lease() {
+    return lease;
+  }
+
+  /** Takes in what the journal has synced since the last call. */
+  void refresh(JournalView latest) {
+    view = latest;
+    spans = latest.spansOf(channel);
+    if (parcelsOut == 0 && !spans.isEmpty() && backlogEvents() == 0) {
+      // Only records without events remain, and passing them needs no sink.
+      Span last = spans.get(spans.size() - 1);
+      if (last.getEnd() > committed.position()) {
+        committed = committed.movedTo(last.getEnd(), last.getEndEvent());
+        next = committed;
+        reader.close();
+      }
+    }
+  }
+
+  /** The next batch, if one starts before {@code limit}. */
+  @Nullable Parcel take(long limit) throws IOException {
+    for (Span span : spans) {
+      if (next.position() < span.getStart()) {
+        next = next.movedTo(span.getStart(), span.getStartEvent());
+      }
+      while (next.position() < Math.min(limit, span.getEnd())) {
+        JournalReader.Stretch stretch = reader.read(view, next.position(), span.getEnd());
+        if (stretch instanceof JournalReader.Stored stored) {
+          return hand(stored);
+        }
+        if (stretch instanceof JournalReader.Damaged damaged) {
+          evidence = damaged.evidence();
+        }
+        next = next.movedTo(stretch.end(), next.eventsBehind());
+        if (next.position() == span.getEnd()) {
+          reportLossUpTo(span.getEndEvent());
+          next = next.movedTo(span.getEnd(), span.getEndEvent());
+        }
+      }
+      if (next.position() >= limit) {
+        break;
+      }
+    }
+    if (parcelsOut == 0) {
+      committed = next;
+    }
+    return null;
+  }
+
+  /**
+   * Goes back to the last committed event, because the sink is gone.
+   *
+   * @param sent whether its receiver may have what it left uncommitted
+   */
+  void rewind(boolean sent) {
+    lease.interrupt(sent && parcelsOut > 0 ? next.position() : 0);
+    next = committed;
+    parcelsOut = 0;
+  }
+
+  boolean isInDoubt() {
+    return committed.position() < lease.doubtEnd() && backlogEvents() > 0;
+  }
+
+  boolean isHandedOut() {
+    return eventsAfter(next) == 0;
+  }
+
+  long backlogEvents() {
+    return eventsAfter(committed);
+  }
+
+  private long eventsAfter(Cursor cursor) {
+    long events = 0;
+    for (Span span : spans) {
+      long start = Math.max(span.getStartEvent(), cursor.eventsBehind());
+      events += Math.max(0, span.getEndEvent() - start);
+    }
+    return events;
+  }
+
+  long backlogBytes() {
+    long bytes = 0;
+    for (Span span : spans) {
+      bytes += Math.max(0, span.getEnd() - Math.max(span.getStart(), committed.position()));
+    }
+    return bytes;
+  }
+
+  /** Whether the journal is short of room that committing what was handed out would give it. */
+  boolean needsCommit() {
+    return parcelsOut > 0 && journal.needsRelease(next.position() - committed.position());
+  }
+
+  boolean needsStore() {
+    return committed.position() > storedPosition
+        && journal.needsRelease(next.position() - storedPosition);
+  }
+
+  FeedState state() {
+    return lease
+        .addTo(FeedState.newBuilder())
+        .setSource(source)
+        .setJournalId(view.id())
+        .setPosition(committed.position())
+        .setSkip(committed.skip())
+        .setEvent(committed.event())
+        .setEpoch(committed.epoch())
+        .build();
+  }
+
+  /** The checkpoint now holds {@link #state}. */
+  void markStored() {
+    storedPosition = committed.position();
+    journal.release(channel, storedPosition);
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+  }
+
+  private Parcel hand(JournalReader.Stored record) throws IOException {
+    reportLossUpTo(record.firstEvent());
+    Cursor from = new Cursor(next.position(), next.skip(), record.firstEvent(), record.epoch());
+    Batch batch = rest(record.batch(), from.skip());
+    Cursor to = from.movedTo(record.end(), record.firstEvent() + record.batch().events());
+    next = to;
+    parcelsOut++;
+    int events = batch.events();
+    return new Parcel(
+        new Delivery(batch, stream(record.epoch()), from.position()),
+        safe -> {
+          if (!committed.epoch().isEmpty() && !committed.epoch().equals(from.epoch())) {
+            onStreamFinished.accept(stream(committed.epoch()));
+          }
+          if (safe < events) {
+            committed = from.skipping(safe);
+          } else {
+            committed = to;
+            parcelsOut--;
+          }
+        });
+  }
+
+  private String stream(String epoch) {
+    return channel + "/" + epoch;
+  }
+
+  private static Batch rest(Batch batch, int skip) throws IOException {
+    if (skip == 0) {
+      return batch;
+    }
+    BatchBuilder rest = new BatchBuilder();
+    rest.addAll(new Events().open(batch), skip, batch.events());
+    return rest.build();
+  }
+
+  /** Records are numbered by their events, so what damage took is known exactly. */
+  private void reportLossUpTo(long event) {
+    long lost = event - Math.max(next.eventsBehind(), lossReportedTo);
+    lossReportedTo = Math.max(lossReportedTo, event);
+    if (startingOver) {
+      startingOver = false;
+    } else if (lost > 0) {
+      health.add(Metric.EVENTS_LOST, lost);
+      health.gap(
+          "%d events are damaged or missing in the journal, and were skipped; see %s"
+              .formatted(lost, evidence));
+    }
+  }
+}

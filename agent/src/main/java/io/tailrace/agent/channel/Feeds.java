@@ -1,0 +1,128 @@
+package io.tailrace.agent.channel;
+
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.journal.Journal;
+import io.tailrace.agent.journal.JournalView;
+import io.tailrace.proto.state.Checkpoint;
+import io.tailrace.proto.state.FeedState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A channel's cursors in all its journals, as these open, close and are replaced. */
+final class Feeds implements AutoCloseable {
+  /** A receiver that misses this many restarts of a sender keeps an entry that it could drop. */
+  private static final int FINISHED_STREAMS_KEPT = 32;
+
+  private final String channel;
+  private final Health health;
+  private final Map<String, Feed> open = new TreeMap<>();
+  private final Map<String, FeedState> dormant = new TreeMap<>();
+  private final Deque<String> finishedStreams;
+  private int firstInTurn;
+  private boolean complete;
+
+  Feeds(String channel, Checkpoint stored, Health health) {
+    this.channel = channel;
+    this.health = health;
+    stored.getFeedsList().forEach(feed -> dormant.put(feed.getSource(), feed));
+    finishedStreams = new ArrayDeque<>(stored.getFinishedStreamsList());
+  }
+
+  /** Follows the journals that have a span for this channel. */
+  void refresh(Map<String, Journal> journals) {
+    for (String source : List.copyOf(open.keySet())) {
+      Feed feed = open.get(source);
+      if (feed != null && !feed.journal().equals(journals.get(source))) {
+        dormant.put(source, feed.state());
+        open.remove(source);
+        feed.close();
+      }
+    }
+    complete = true;
+    journals.forEach(this::refresh);
+  }
+
+  private void refresh(String source, Journal journal) {
+    // In this order, so that the view is at least as new as the plan that has settled.
+    complete &= journal.isSettled();
+    JournalView view = journal.view();
+    if (view == null) {
+      return;
+    }
+    Feed feed = open.get(source);
+    if (feed == null && !view.spansOf(channel).isEmpty()) {
+      FeedState stored = dormant.remove(source);
+      if (stored == null || !stored.getJournalId().equals(view.id())) {
+        stored = FeedState.newBuilder().setSource(source).build();
+      }
+      feed = new Feed(stored, channel, journal, view, health, this::finishStream);
+      open.put(source, feed);
+    }
+    if (feed != null) {
+      feed.refresh(view);
+    }
+  }
+
+  Iterable<Feed> all() {
+    return open.values();
+  }
+
+  /** Every feed, starting with another one each time, so that none starves. */
+  List<Feed> inTurn() {
+    List<Feed> feeds = new ArrayList<>(open.values());
+    Collections.rotate(feeds, firstInTurn++);
+    return feeds;
+  }
+
+  /** The receiver that some feed's next records may already have reached, or empty. */
+  String receiverInDoubt() {
+    return open.values().stream()
+        .filter(Feed::isInDoubt)
+        .map(feed -> feed.lease().receiver())
+        .findFirst()
+        .orElse("");
+  }
+
+  long backlogEvents() {
+    return open.values().stream().mapToLong(Feed::backlogEvents).sum();
+  }
+
+  long backlogBytes() {
+    return open.values().stream().mapToLong(Feed::backlogBytes).sum();
+  }
+
+  boolean needCommit() {
+    return open.values().stream().anyMatch(Feed::needsCommit);
+  }
+
+  boolean needStore() {
+    return open.values().stream().anyMatch(Feed::needsStore);
+  }
+
+  /** Whether every journal is known to hold nothing more for this channel. */
+  boolean areHandedOut() {
+    return complete && open.values().stream().allMatch(Feed::isHandedOut);
+  }
+
+  void addTo(Checkpoint.Builder checkpoint) {
+    checkpoint.addAllFeeds(dormant.values()).addAllFinishedStreams(finishedStreams);
+    open.values().forEach(feed -> checkpoint.addFeeds(feed.state()));
+  }
+
+  @Override
+  public void close() {
+    open.values().forEach(Feed::close);
+  }
+
+  private void finishStream(String stream) {
+    finishedStreams.addLast(stream);
+    if (finishedStreams.size() > FINISHED_STREAMS_KEPT) {
+      finishedStreams.removeFirst();
+    }
+  }
+}

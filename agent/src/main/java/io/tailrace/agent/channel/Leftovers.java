@@ -1,0 +1,122 @@
+package io.tailrace.agent.channel;
+
+import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.host.Backoff;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.sink.SinkContext;
+import io.tailrace.proto.plan.Component;
+import io.tailrace.proto.state.SinkState;
+import io.tailrace.topology.setting.Settings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What failed, killed and replaced sinks left unfinished. It is recovered in the background, with
+ * the settings that it was written under, so new events wait for no lease and no old destination.
+ */
+final class Leftovers implements AutoCloseable {
+  private static final String PROBLEM = "recovery";
+  private static final long WAITING_STEP_MILLIS = 200;
+
+  private final ChannelSpec channel;
+  private final Host host;
+  private final List<Recovery> recoveries = new ArrayList<>();
+
+  Leftovers(ChannelSpec channel, Host host) {
+    this.channel = channel;
+    this.host = host;
+  }
+
+  void add(SinkState state) {
+    recoveries.add(new Recovery(state));
+  }
+
+  List<SinkState> states() {
+    return recoveries.stream().map(recovery -> recovery.left).toList();
+  }
+
+  long countFor(Component sink) {
+    return recoveries.stream().filter(recovery -> recovery.left.getSink().equals(sink)).count();
+  }
+
+  boolean isEmpty() {
+    return recoveries.isEmpty();
+  }
+
+  /** Whether some recovery is likely to end soon. */
+  boolean areProgressing() {
+    return recoveries.stream().anyMatch(recovery -> !recovery.failing);
+  }
+
+  /** Returns how many milliseconds may pass before the next call. */
+  long poll() {
+    long pause = Long.MAX_VALUE;
+    for (Recovery recovery : List.copyOf(recoveries)) {
+      pause = Math.min(pause, recovery.poll());
+    }
+    return pause;
+  }
+
+  @Override
+  public void close() {
+    recoveries.forEach(recovery -> recovery.health.withdraw());
+  }
+
+  private final class Recovery {
+    private final SinkState left;
+    private final Health health = channel.health().scope();
+    private final Backoff backoff = new Backoff(host);
+    private @Nullable Background<Boolean> attempt;
+    private long waitUntil = host.clock().tickMillis();
+    private boolean failing;
+
+    Recovery(SinkState left) {
+      this.left = left;
+    }
+
+    long poll() {
+      if (attempt == null) {
+        long wait = Math.max(backoff.remainingMillis(), waitUntil - host.clock().tickMillis());
+        if (wait > 0) {
+          return wait;
+        }
+        attempt = new Background<>(host.scheduler(), this::recover, channel.wake());
+      }
+      if (!attempt.isDone()) {
+        return Long.MAX_VALUE;
+      }
+      attempt.then(this::returned, this::failed);
+      attempt = null;
+      return 0;
+    }
+
+    private boolean recover() throws IOException {
+      Component sink = left.getSink();
+      SinkContext context =
+          new SinkContext(Settings.of(sink), health, host.clock(), host.random(), channel.wake());
+      return channel.sinkFactories().apply(sink.getType()).recover(context, left.getState());
+    }
+
+    private void returned(boolean done) {
+      failing = false;
+      health.clear(PROBLEM);
+      waitUntil = host.clock().tickMillis() + WAITING_STEP_MILLIS;
+      if (done) {
+        health.withdraw();
+        recoveries.remove(this);
+      }
+    }
+
+    private void failed(Throwable failure) {
+      failing = true;
+      backoff.failed();
+      health.problem(
+          PROBLEM,
+          "cannot yet finish the files that %s left open: %s"
+              .formatted(left.getSink().getName(), Causes.of(failure)));
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.tailrace.agent.channel;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.batch.Batch;
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.health.Metric;
+import io.tailrace.agent.sink.Delivery;
+import io.tailrace.agent.storage.Envelope;
+import io.tailrace.agent.storage.StateFolder;
+import io.tailrace.proto.state.PinnedBatch;
+import io.tailrace.proto.state.PinnedBatches;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Batches that may have reached a receiver which is now away. Any other would store them a second
+ * time, so they wait here for that one, which can tell a repeat, while the cursor goes on.
+ */
+final class Pins {
+  private static final String PROBLEM = "pinned";
+  private static final int FILE_BYTES = 4 << 20;
+  private static final Pattern FILE_NAME =
+      Pattern.compile("(\\d{12})-([0-9a-f]+)-(\\d{1,18})\\.pinned");
+
+  private record PinFile(long number, String receiver, long events) {
+    String name() {
+      String digits = Long.toString(number);
+      return "0".repeat(12 - digits.length()) + digits + "-" + receiver + "-" + events + ".pinned";
+    }
+  }
+
+  private final StateFolder folder;
+  private final Health health;
+  private final List<PinFile> files = new ArrayList<>();
+  private final Deque<Parcel> unsent = new ArrayDeque<>();
+  private @Nullable PinFile sending;
+  private boolean sent;
+
+  Pins(StateFolder folder, Health health) throws IOException {
+    this.folder = folder;
+    this.health = health;
+    for (String name : folder.recover()) {
+      Matcher parts = FILE_NAME.matcher(name);
+      if (parts.matches()) {
+        files.add(
+            new PinFile(
+                Long.parseLong(parts.group(1)), parts.group(2), Long.parseLong(parts.group(3))));
+      }
+    }
+    report();
+  }
+
+  boolean isEmpty() {
+    return files.isEmpty();
+  }
+
+  boolean waitFor(String receiver) {
+    return oldestFor(receiver).isPresent();
+  }
+
+  /** Moves a feed's cursor past the batches that are in doubt, once they are safe here. */
+  void pin(Feed feed) throws IOException {
+    InFlight taken = new InFlight();
+    PinnedBatches.Builder content = PinnedBatches.newBuilder();
+    long events = 0;
+    long bytes = 0;
+    Parcel parcel = feed.take(feed.lease().doubtEnd());
+    while (parcel != null) {
+      Delivery delivery = parcel.delivery();
+      content
+          .addBatchesBuilder()
+          .setStream(delivery.stream())
+          .setPosition(delivery.position())
+          .setBatch(ByteString.copyFrom(delivery.batch().encoded()));
+      events += delivery.batch().events();
+      bytes += delivery.batch().encoded().remaining();
+      taken.add(parcel);
+      parcel = feed.take(feed.lease().doubtEnd());
+      if (parcel == null || bytes >= FILE_BYTES) {
+        long number = files.isEmpty() ? 0 : files.get(files.size() - 1).number() + 1;
+        PinFile file = new PinFile(number, feed.lease().receiver(), events);
+        folder.write(file.name(), new Envelope(0, content.build().toByteString()).encode());
+        files.add(file);
+        taken.advance(events);
+        content.clear();
+        events = 0;
+        bytes = 0;
+        report();
+      }
+    }
+  }
+
+  /** The next batch for a receiver that is back. One file is on its way at a time. */
+  @Nullable Parcel take(String receiver) throws IOException {
+    Optional<PinFile> oldest = oldestFor(receiver);
+    if (sending == null && oldest.isPresent()) {
+      load(oldest.get());
+    }
+    return unsent.poll();
+  }
+
+  /** Deletes the file that was on its way, if the receiver now has all of it. */
+  void tidy() throws IOException {
+    if (sent && sending != null) {
+      folder.delete(sending.name());
+      files.remove(sending);
+      sent = false;
+      sending = null;
+      report();
+    }
+  }
+
+  void rewind() {
+    unsent.clear();
+    if (!sent) {
+      sending = null;
+    }
+  }
+
+  private void load(PinFile file) throws IOException {
+    Optional<Envelope> content = Envelope.read(folder.disk(), folder.resolve(file.name()));
+    if (content.isEmpty()) {
+      health.add(Metric.EVENTS_LOST, file.events());
+      health.gap(
+          "%d pinned events are damaged, and may not have reached their receiver; see %s"
+              .formatted(file.events(), folder.setAside(file.name())));
+      files.remove(file);
+      report();
+      return;
+    }
+    List<PinnedBatch> batches = PinnedBatches.parseFrom(content.get().message()).getBatchesList();
+    for (PinnedBatch pinned : batches) {
+      Batch batch = Batch.wrap(ByteBuffer.wrap(pinned.getBatch().toByteArray()));
+      boolean last = unsent.size() == batches.size() - 1;
+      int events = batch.events();
+      unsent.add(
+          new Parcel(
+              new Delivery(batch, pinned.getStream(), pinned.getPosition()),
+              safe -> sent = last && safe == events));
+    }
+    sending = file;
+  }
+
+  private Optional<PinFile> oldestFor(String receiver) {
+    return files.stream().filter(file -> file.receiver().equals(receiver)).findFirst();
+  }
+
+  private void report() {
+    long events = files.stream().mapToLong(PinFile::events).sum();
+    health.set(Metric.PINNED_EVENTS, events);
+    if (files.isEmpty()) {
+      health.clear(PROBLEM);
+      return;
+    }
+    String receivers =
+        files.stream().map(PinFile::receiver).distinct().collect(Collectors.joining(", "));
+    health.problem(
+        PROBLEM,
+        "%d events are pinned to receiver %s, which may have stored them; they wait for its return"
+            .formatted(events, receivers));
+  }
+}

@@ -1,0 +1,75 @@
+package io.tailrace.agent.channel;
+
+import io.tailrace.agent.host.Host;
+import io.tailrace.proto.plan.ChannelPlan;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Decides which of a channel's sinks should get events now. One has the turn at a time. */
+final class Turns {
+  private static final long TURN_BYTES = 8L << 20;
+  private static final long TURN_MILLIS = 100;
+
+  private final List<SinkSlot> slots;
+  private final ChannelPlan.Policy policy;
+  private final Host host;
+  private int holder;
+  private long turnBytes;
+  private long turnStart;
+
+  Turns(List<SinkSlot> slots, ChannelPlan.Policy policy, Host host) {
+    this.slots = slots;
+    this.policy = policy;
+    this.host = host;
+    // At random, so that the senders of a fleet do not all start on the same receiver.
+    holder = host.random().nextInt(slots.size());
+  }
+
+  /**
+   * @param receiverInDoubt the receiver that may already have the next events, or empty
+   * @param hasPins whether batches wait for a receiver
+   */
+  Optional<SinkSlot> preferred(String receiverInDoubt, Predicate<String> hasPins) {
+    for (SinkSlot slot : slots) {
+      String receiver = slot.receiver();
+      if (!receiver.isEmpty() && (receiver.equals(receiverInDoubt) || hasPins.test(receiver))) {
+        return Optional.of(slot);
+      }
+    }
+    if (!receiverInDoubt.isEmpty() && slots.stream().anyMatch(SinkSlot::isUntried)) {
+      return Optional.empty();
+    }
+    return policy == ChannelPlan.Policy.BALANCE ? nextInLine() : firstThatWorks();
+  }
+
+  void wrote(SinkSlot slot, int bytes) {
+    int index = slots.indexOf(slot);
+    if (index != holder || turnBytes == 0) {
+      holder = index;
+      turnBytes = 0;
+      turnStart = host.clock().tickMillis();
+    }
+    turnBytes += bytes;
+  }
+
+  private Optional<SinkSlot> firstThatWorks() {
+    return slots.stream()
+        .filter(slot -> slot.isConnected() || slot.isUntried())
+        .findFirst()
+        .filter(SinkSlot::isConnected);
+  }
+
+  private Optional<SinkSlot> nextInLine() {
+    boolean over =
+        turnBytes >= TURN_BYTES
+            || (turnBytes > 0 && host.clock().tickMillis() - turnStart >= TURN_MILLIS);
+    for (int ahead = 0; ahead < slots.size(); ahead++) {
+      SinkSlot slot = slots.get((holder + ahead + (over ? 1 : 0)) % slots.size());
+      if (slot.isConnected()) {
+        return Optional.of(slot);
+      }
+    }
+    return Optional.empty();
+  }
+}

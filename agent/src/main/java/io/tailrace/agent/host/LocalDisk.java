@@ -1,0 +1,143 @@
+package io.tailrace.agent.host;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The machine's real disk. */
+public final class LocalDisk implements Disk {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalDisk.class);
+  private static final long FLOOR_BYTES = 256L << 20;
+  private static final int FLOOR_PERCENT = 5;
+
+  /** The JDK keeps a native copy, per thread, as large as the largest heap buffer that it moved. */
+  private static final int TRANSFER_BYTES = 1 << 20;
+
+  @Override
+  public DiskFile create(Path file) throws IOException {
+    return new LocalFile(FileChannel.open(file, CREATE, TRUNCATE_EXISTING, READ, WRITE));
+  }
+
+  @Override
+  public DiskFile open(Path file) throws IOException {
+    return new LocalFile(FileChannel.open(file, READ, WRITE));
+  }
+
+  @Override
+  public List<String> list(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public void createFolder(Path folder) throws IOException {
+    Path parent = folder.toAbsolutePath().getParent();
+    if (parent == null) {
+      return;
+    }
+    if (!Files.isDirectory(parent)) {
+      createFolder(parent);
+    }
+    // Journals hold copies of logs that other users may not be allowed to read.
+    Files.createDirectories(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    if (Files.isReadable(parent)) {
+      syncFolder(parent);
+    }
+  }
+
+  @Override
+  public void syncFolder(Path folder) throws IOException {
+    try (FileChannel channel = FileChannel.open(folder, READ)) {
+      channel.force(true);
+    }
+  }
+
+  @Override
+  public void rename(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      for (String name : list(path)) {
+        delete(path.resolve(name));
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  @Override
+  public boolean isNearlyFull(Path folder) {
+    File partition = folder.toFile();
+    long floor = Math.min(FLOOR_BYTES, partition.getTotalSpace() / 100 * FLOOR_PERCENT);
+    return partition.getUsableSpace() < floor;
+  }
+
+  private record LocalFile(FileChannel channel) implements DiskFile {
+    @Override
+    public long size() throws IOException {
+      return channel.size();
+    }
+
+    @Override
+    public ByteBuffer read(long offset, int length) throws IOException {
+      ByteBuffer bytes = ByteBuffer.allocate(length);
+      while (bytes.position() < length) {
+        bytes.limit(Math.min(length, bytes.position() + TRANSFER_BYTES));
+        if (channel.read(bytes, offset + bytes.position()) < 0) {
+          break;
+        }
+      }
+      return bytes.flip();
+    }
+
+    @Override
+    public void write(long offset, ByteBuffer bytes) throws IOException {
+      ByteBuffer rest = bytes.slice();
+      while (rest.position() < rest.capacity()) {
+        rest.limit(Math.min(rest.capacity(), rest.position() + TRANSFER_BYTES));
+        channel.write(rest, offset + rest.position());
+      }
+    }
+
+    @Override
+    public void truncate(long size) throws IOException {
+      channel.truncate(size);
+    }
+
+    @Override
+    public void sync() throws IOException {
+      channel.force(false);
+    }
+
+    @Override
+    public void close() {
+      try {
+        channel.close();
+      } catch (IOException e) {
+        LOG.debug("closing a file failed", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,246 @@
+package io.tailrace.agent.journal;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.batch.Batch;
+import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.health.Metric;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.storage.StateFolder;
+import io.tailrace.proto.state.FeedState;
+import io.tailrace.proto.state.JournalNote;
+import io.tailrace.proto.state.Span;
+import io.tailrace.proto.state.SpanList;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source's events and progress, on disk until every channel has taken them.
+ *
+ * <p>One thread opens, writes, maintains and closes it. Any thread may call the methods that say
+ * so; they see only what is synced.
+ */
+public final class Journal implements JournalWriter, AutoCloseable {
+  private static final String WRITE_PROBLEM = "write";
+  private static final long RETRY_MILLIS = 1_000;
+
+  private final StateFolder folder;
+  private final Host host;
+  private final Health health;
+  private final Runnable wakeWriter;
+  private final Runnable wakeReaders;
+  private final Retention retention;
+
+  private volatile Followers wanted = new Followers(Map.of(), Set.of());
+  private volatile @Nullable Followers settled;
+  private volatile @Nullable JournalView view;
+
+  private @Nullable SegmentLog log;
+  private boolean failed;
+  private long failedAt;
+  private long unsyncedEvents;
+  private long unsyncedBytes;
+
+  public Journal(
+      StateFolder folder, Host host, Health health, Runnable wakeWriter, Runnable wakeReaders) {
+    this.folder = folder;
+    this.host = host;
+    this.health = health;
+    this.wakeWriter = wakeWriter;
+    this.wakeReaders = wakeReaders;
+    retention = new Retention(folder, health);
+  }
+
+  /**
+   * Any thread, and first before {@link #open}: sets the limit and the channels. The change is one
+   * record, which precedes any further event.
+   */
+  public void configure(long limitBytes, Followers followers) {
+    retention.setLimit(limitBytes);
+    wanted = followers;
+    wakeWriter.run();
+  }
+
+  /** Any thread: whether {@link #view} shows the last {@link #configure}. */
+  public boolean isSettled() {
+    return wanted.equals(settled);
+  }
+
+  /** Any thread: null until the journal is open. */
+  public @Nullable JournalView view() {
+    return view;
+  }
+
+  /** Any thread. */
+  public JournalReader newReader(String channel) {
+    return new JournalReader(folder, channel);
+  }
+
+  /** Any thread: a channel is durably past {@code position}. */
+  public void release(String channel, long position) {
+    if (retention.release(channel, position)) {
+      wakeWriter.run();
+    }
+  }
+
+  /** Any thread: whether a channel that has read this much should hurry to release it. */
+  public boolean needsRelease(long heldBytes) {
+    return retention.needsRelease(heldBytes);
+  }
+
+  /**
+   * Recovers the journal, or makes it.
+   *
+   * @param cursors what channels have stored of it, which shows whether records have gone missing
+   */
+  public void open(List<FeedState> cursors) throws IOException {
+    log = new JournalRecovery(folder, host, health, cursors).open();
+    publish();
+  }
+
+  /** Applies {@link #configure}, deletes what was released, and reports a lack of room. */
+  public void maintain() throws JournalException {
+    SegmentLog open = log();
+    if (open.isDirty() || isResting()) {
+      return;
+    }
+    try {
+      // First, since on a full disk this is what makes room.
+      boolean changed = retention.trim(open, wanted);
+      if (failed || retention.shouldRoll(open)) {
+        open.startSegment(open.synced());
+        retention.trim(open, wanted);
+        changed = true;
+      }
+      if (changed) {
+        publish();
+      }
+      follow();
+    } catch (IOException e) {
+      throw fail(e);
+    }
+    failed = false;
+    health.clear(WRITE_PROBLEM);
+  }
+
+  /** Whether it has no channels left, and holds nothing but the source's progress. */
+  public boolean isDrained() {
+    SegmentLog open = log();
+    return isSettled()
+        && open.state().spans().isEmpty()
+        && open.segments().size() == 1
+        && open.eventBytes() == 0;
+  }
+
+  @Override
+  public String id() {
+    return log().state().id();
+  }
+
+  @Override
+  public Map<String, ByteString> progress() {
+    return log().state().progress();
+  }
+
+  @Override
+  public boolean hasRoom() {
+    return !failed && retention.hasRoom(log());
+  }
+
+  @Override
+  public void append(@Nullable Batch batch, Map<String, ByteString> changes)
+      throws JournalException {
+    try {
+      follow();
+      if (log().state().spans().stream().allMatch(Span::hasEnd)) {
+        // A source that was slow to stop must not move its progress past events that go nowhere.
+        throw new IOException("no channel takes its events");
+      }
+      SegmentFile file = log().prepare(retention.segmentBytes());
+      log().append(file, batch, JournalNote.newBuilder().putAllProgress(changes).build());
+    } catch (IOException e) {
+      throw fail(e);
+    }
+    if (batch != null) {
+      unsyncedEvents += batch.events();
+      unsyncedBytes += batch.bodyBytes();
+    }
+  }
+
+  @Override
+  public void sync() throws JournalException {
+    if (!log().isDirty()) {
+      return;
+    }
+    try {
+      log().sync();
+    } catch (IOException e) {
+      throw fail(e);
+    }
+    health.add(Metric.EVENTS_IN, unsyncedEvents);
+    health.add(Metric.BYTES_IN, unsyncedBytes);
+    unsyncedEvents = 0;
+    unsyncedBytes = 0;
+    publish();
+  }
+
+  @Override
+  public void close() {
+    if (log != null) {
+      log.close();
+    }
+  }
+
+  private void follow() throws IOException {
+    Followers followers = wanted;
+    if (followers.equals(settled)) {
+      return;
+    }
+    SegmentLog open = log();
+    JournalState state = open.state();
+    if (!followers.switchAt(state.spans(), open.end(), state.events()).equals(state.spans())) {
+      SegmentFile file = open.prepare(retention.segmentBytes());
+      List<Span> spans = followers.switchAt(state.spans(), open.end(), state.events());
+      open.append(
+          file,
+          null,
+          JournalNote.newBuilder().setSpans(SpanList.newBuilder().addAllSpans(spans)).build());
+      sync();
+    }
+    settled = followers;
+    wakeReaders.run();
+  }
+
+  private boolean isResting() {
+    return failed && host.clock().tickMillis() - failedAt < RETRY_MILLIS;
+  }
+
+  private JournalException fail(IOException cause) {
+    if (cause instanceof JournalException handled) {
+      return handled;
+    }
+    log().backToSync();
+    failed = true;
+    failedAt = host.clock().tickMillis();
+    unsyncedEvents = 0;
+    unsyncedBytes = 0;
+    publish();
+    String message = "cannot write the journal in " + folder.path() + ": " + Causes.of(cause);
+    health.problem(WRITE_PROBLEM, message);
+    health.add(Metric.FAILURES, 1);
+    return new JournalException(message, cause);
+  }
+
+  private void publish() {
+    view = log().view();
+    wakeReaders.run();
+  }
+
+  private SegmentLog log() {
+    return Objects.requireNonNull(log, "the journal is not open");
+  }
+}

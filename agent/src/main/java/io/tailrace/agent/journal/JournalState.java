@@ -1,0 +1,97 @@
+package io.tailrace.agent.journal;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.proto.state.JournalNote;
+import io.tailrace.proto.state.Span;
+import io.tailrace.proto.state.SpanList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What a journal's records add up to, with a way back to the last sync. */
+final class JournalState {
+  static final int FORMAT_VERSION = 1;
+
+  private final String id;
+  private final Map<String, ByteString> progress = new LinkedHashMap<>();
+  private List<Span> spans = List.of();
+  private long events;
+
+  private final Map<String, ByteString> progressAtSync = new HashMap<>();
+  private List<Span> spansAtSync = List.of();
+  private long eventsAtSync;
+
+  JournalState(String id) {
+    this.id = id;
+  }
+
+  String id() {
+    return id;
+  }
+
+  Map<String, ByteString> progress() {
+    return Collections.unmodifiableMap(progress);
+  }
+
+  List<Span> spans() {
+    return spans;
+  }
+
+  /** How many events the journal has ever taken. */
+  long events() {
+    return events;
+  }
+
+  void apply(JournalNote note, long eventsAfter) {
+    note.getProgressMap()
+        .forEach(
+            (key, value) -> {
+              progressAtSync.putIfAbsent(key, progress.getOrDefault(key, ByteString.EMPTY));
+              put(key, value);
+            });
+    if (note.hasSpans()) {
+      spans = note.getSpans().getSpansList();
+    }
+    events = eventsAfter;
+  }
+
+  void markSynced() {
+    progressAtSync.clear();
+    spansAtSync = spans;
+    eventsAtSync = events;
+  }
+
+  void backToSync() {
+    progressAtSync.forEach(this::put);
+    progressAtSync.clear();
+    spans = spansAtSync;
+    events = eventsAtSync;
+  }
+
+  /** Forgets spans that nobody needs; the next snapshot makes that durable. */
+  boolean dropSpans(Predicate<Span> done) {
+    int before = spans.size();
+    spans = spans.stream().filter(done.negate()).toList();
+    return spans.size() < before;
+  }
+
+  JournalNote snapshot() {
+    return JournalNote.newBuilder()
+        .setFormatVersion(FORMAT_VERSION)
+        .setJournalId(id)
+        .putAllProgress(progress)
+        .setSpans(SpanList.newBuilder().addAllSpans(spans))
+        .build();
+  }
+
+  private void put(String key, ByteString value) {
+    if (value.isEmpty()) {
+      progress.remove(key);
+    } else {
+      progress.put(key, value);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.tailrace.agent.net;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * Cuts a byte stream into the frames of Avro's Netty transport.
+ *
+ * <pre>
+ * | serial | part count | length | bytes ... | length | bytes ... |      (big-endian int32s)
+ * </pre>
+ *
+ * The parts' boundaries mean nothing, so they are joined. Memory follows the bytes that have
+ * arrived, never the lengths that a peer claims.
+ */
+public final class FrameAssembler {
+  /** Flume cuts a frame into parts of 8 KiB. */
+  private static final int MOST_PARTS = 1 << 16;
+
+  private static final int GROWTH = 4;
+  private static final byte[] EMPTY = new byte[0];
+
+  private enum Expecting {
+    SERIAL,
+    PART_COUNT,
+    PART_LENGTH,
+    PART
+  }
+
+  private final int maxFrameBytes;
+  private final ByteBuffer number = ByteBuffer.allocate(Integer.BYTES);
+  private Expecting expecting = Expecting.SERIAL;
+  private int serial;
+  private int partsLeft;
+  private int partBytesLeft;
+  private byte[] payload = EMPTY;
+  private int size;
+
+  public FrameAssembler(int maxFrameBytes) {
+    this.maxFrameBytes = maxFrameBytes;
+  }
+
+  /** What goes before a frame's bytes, which are sent as one part. */
+  public static ByteBuffer header(int serial, ByteBuffer... parts) {
+    int length = Arrays.stream(parts).mapToInt(ByteBuffer::remaining).sum();
+    return ByteBuffer.allocate(3 * Integer.BYTES).putInt(serial).putInt(1).putInt(length).flip();
+  }
+
+  public boolean isInMidFrame() {
+    return expecting != Expecting.SERIAL || number.position() > 0;
+  }
+
+  /** Takes all remaining bytes, and passes on each frame that they complete. */
+  public void feed(ByteBuffer bytes, Consumer<Frame> frames) throws ProtocolException {
+    while (bytes.hasRemaining()) {
+      if (expecting == Expecting.PART) {
+        copyPart(bytes);
+      } else if (!number.put(bytes.get()).hasRemaining()) {
+        accept(number.getInt(0));
+        number.clear();
+      }
+      if (expecting == Expecting.PART && partBytesLeft == 0) {
+        expecting = --partsLeft > 0 ? Expecting.PART_LENGTH : Expecting.SERIAL;
+        if (partsLeft == 0) {
+          frames.accept(new Frame(serial, ByteBuffer.wrap(payload, 0, size)));
+          payload = EMPTY;
+          size = 0;
+        }
+      }
+    }
+  }
+
+  private void accept(int value) throws ProtocolException {
+    if (expecting == Expecting.SERIAL) {
+      serial = value;
+      expecting = Expecting.PART_COUNT;
+    } else if (expecting == Expecting.PART_COUNT) {
+      if (value < 1 || value > MOST_PARTS) {
+        throw new ProtocolException("it does not speak Avro RPC, or uses TLS or compression");
+      }
+      partsLeft = value;
+      expecting = Expecting.PART_LENGTH;
+    } else {
+      if (value < 0 || value > maxFrameBytes - size) {
+        throw new ProtocolException("a frame is over the limit of " + maxFrameBytes + " bytes");
+      }
+      partBytesLeft = value;
+      expecting = Expecting.PART;
+    }
+  }
+
+  private void copyPart(ByteBuffer bytes) {
+    int length = Math.min(partBytesLeft, bytes.remaining());
+    if (size + length > payload.length) {
+      long most = partsLeft == 1 ? size + partBytesLeft : maxFrameBytes;
+      payload = Arrays.copyOf(payload, (int) Math.min(most, (long) GROWTH * (size + length)));
+    }
+    bytes.get(payload, size, length);
+    size += length;
+    partBytesLeft -= length;
+  }
+}

@@ -1,0 +1,205 @@
+package io.tailrace.agent.runtime;
+
+import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.host.Clock;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.host.LocalDisk;
+import io.tailrace.agent.host.Scheduler;
+import io.tailrace.agent.host.ThreadScheduler;
+import io.tailrace.agent.net.NettyNetwork;
+import io.tailrace.cluster.FolderLock;
+import io.tailrace.proto.health.DeadLetter;
+import io.tailrace.proto.health.TopologyReport;
+import io.tailrace.proto.plan.Plan;
+import io.tailrace.topology.plan.PlanCheck;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the plans of every topology on this agent, over one state folder. */
+public final class AgentRuntime implements PlanRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(AgentRuntime.class);
+  private static final long RETIRE_CHECK_MILLIS = 500;
+
+  private final Path stateDir;
+  private final Components components;
+  private final Host host;
+  private final Closeable resources;
+  private final DeadLetterIndex deadLetters;
+  private final Map<String, Deployment> deployments = new ConcurrentSkipListMap<>();
+  // Not reentrant: a simulation runs the housekeeping on the thread that waits in apply.
+  private final Semaphore changing = new Semaphore(1);
+  private final Scheduler.Worker housekeeping;
+  private volatile boolean closed;
+
+  /**
+   * Reads the stored plans, and starts none yet.
+   *
+   * @param resources closed when all has stopped
+   */
+  public AgentRuntime(Path stateDir, Components components, Host host, Closeable resources)
+      throws IOException {
+    this.stateDir = stateDir;
+    this.components = components;
+    this.host = host;
+    this.resources = resources;
+    deadLetters = new DeadLetterIndex(host.disk(), stateDir);
+    for (TopologyFolder folder : TopologyFolder.all(host.disk(), stateDir)) {
+      deployments.put(folder.topology(), new Deployment(folder, components, host));
+    }
+    housekeeping = host.scheduler().newWorker("housekeeping");
+    housekeeping.start(this::retireDrained);
+  }
+
+  /** Locks a state folder on this machine, making it if need be. */
+  public static AgentRuntime open(Path stateDir, String hostName) throws IOException {
+    NettyNetwork network = new NettyNetwork();
+    Host host =
+        new Host(
+            hostName,
+            Clock.SYSTEM,
+            new LocalDisk(),
+            network,
+            new ThreadScheduler(),
+            new SecureRandom());
+    Path folder = stateDir.toAbsolutePath();
+    try {
+      host.disk().createFolder(folder);
+      FolderLock lock = FolderLock.tryTake(folder).orElseThrow(() -> new IOException("another agent is using it"));
+      try {
+        return new AgentRuntime(
+            folder,
+            new BuiltInComponents(network),
+            host,
+            () -> {
+              network.close();
+              lock.close();
+            });
+      } catch (IOException e) {
+        lock.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new IOException("cannot use the state folder " + folder + ": " + Causes.of(e), e);
+    }
+  }
+
+  @Override
+  public void resume() {
+    changing.acquireUninterruptibly();
+    try {
+      if (!closed) {
+        deployments.values().forEach(Deployment::resume);
+      }
+    } finally {
+      changing.release();
+    }
+  }
+
+  @Override
+  public List<Plan> plans() {
+    return deployments.values().stream().flatMap(deployment -> deployment.plan().stream()).toList();
+  }
+
+  @Override
+  public void apply(Plan plan, boolean checkPorts) throws PlanRefusedException {
+    Optional<PlanCheck.Refusal> refusal = PlanCheck.check(plan);
+    if (refusal.isPresent()) {
+      throw new PlanRefusedException(refusal.get().component(), refusal.get().cause());
+    }
+    change(plan.getTopology(), plan, checkPorts);
+  }
+
+  @Override
+  public void remove(String topology) throws PlanRefusedException {
+    if (deployments.containsKey(topology)) {
+      change(topology, Plan.getDefaultInstance(), false);
+    }
+  }
+
+  @Override
+  public List<TopologyReport> report() {
+    return deployments.values().stream()
+        .filter(deployment -> deployment.plan().isPresent() || !deployment.pipeline().isEmpty())
+        .map(deployment -> deployment.pipeline().report())
+        .toList();
+  }
+
+  @Override
+  public List<DeadLetter> deadLetters() throws IOException {
+    return deadLetters.list();
+  }
+
+  @Override
+  public boolean retryDeadLetter(String id) throws IOException {
+    return deadLetters.retry(id);
+  }
+
+  @Override
+  public void close() {
+    changing.acquireUninterruptibly();
+    try {
+      if (!closed) {
+        closed = true;
+        housekeeping.wake();
+        deployments.values().forEach(deployment -> deployment.pipeline().stop());
+        resources.close();
+      }
+    } catch (IOException e) {
+      LOG.warn("cannot unlock {}: {}", stateDir, Causes.of(e));
+    } finally {
+      changing.release();
+    }
+  }
+
+  private void change(String topology, Plan plan, boolean checkPorts) throws PlanRefusedException {
+    changing.acquireUninterruptibly();
+    try {
+      if (closed) {
+        throw new PlanRefusedException("", "the agent is stopping");
+      }
+      Deployment deployment = deployments.get(topology);
+      if (deployment == null) {
+        deployment =
+            new Deployment(TopologyFolder.of(host.disk(), stateDir, topology), components, host);
+        deployments.put(topology, deployment);
+      }
+      if (!deployment.plan().equals(Optional.of(plan))) {
+        if (checkPorts) {
+          PortCheck.check(plan, deployment.plan(), host.network());
+        }
+        deployment.change(plan);
+      }
+    } catch (IOException e) {
+      throw new PlanRefusedException("", "cannot read the topology's state: " + Causes.of(e));
+    } finally {
+      changing.release();
+    }
+  }
+
+  private long retireDrained() {
+    if (changing.tryAcquire()) {
+      try {
+        if (closed) {
+          return Scheduler.END;
+        }
+        for (Deployment deployment : deployments.values()) {
+          deployment.retireDrained();
+        }
+      } catch (IOException e) {
+        LOG.debug("what has drained is retired later", e);
+      } finally {
+        changing.release();
+      }
+    }
+    return RETIRE_CHECK_MILLIS;
+  }
+}

@@ -1,0 +1,49 @@
+package io.tailrace.agent.runtime;
+
+import io.tailrace.agent.net.Network;
+import io.tailrace.agent.sink.SinkFactory;
+import io.tailrace.agent.sink.avro.AvroSink;
+import io.tailrace.agent.sink.hdfs.HdfsSinkFactory;
+import io.tailrace.agent.sink.logger.LoggerSink;
+import io.tailrace.agent.source.Source;
+import io.tailrace.agent.source.SourceContext;
+import io.tailrace.agent.source.avro.AvroSource;
+import io.tailrace.agent.source.netcat.NetcatSource;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Tailrace's own sources and sinks. A type's classes load only when a plan uses it. */
+public final class BuiltInComponents implements Components {
+  private final Network network;
+  private @Nullable SinkFactory hdfs;
+
+  public BuiltInComponents(Network network) {
+    this.network = network;
+  }
+
+  @Override
+  public Source source(String type, SourceContext context) throws IOException {
+    return switch (type) {
+      case "avro" -> new AvroSource(context, network);
+      case "netcat" -> new NetcatSource(context, network);
+      default -> throw new IllegalArgumentException("there is no source of type " + type);
+    };
+  }
+
+  @Override
+  public SinkFactory sink(String type) {
+    return switch (type) {
+      case "avro" -> (context, ledger) -> new AvroSink(context, ledger, network);
+      case "hdfs" -> hdfs();
+      case "logger" -> LoggerSink::new;
+      default -> throw new IllegalArgumentException("there is no sink of type " + type);
+    };
+  }
+
+  private synchronized SinkFactory hdfs() {
+    if (hdfs == null) {
+      hdfs = new HdfsSinkFactory();
+    }
+    return hdfs;
+  }
+}

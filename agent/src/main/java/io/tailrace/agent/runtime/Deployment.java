@@ -1,0 +1,89 @@
+package io.tailrace.agent.runtime;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.storage.TwinFile;
+import io.tailrace.proto.plan.Plan;
+import io.tailrace.proto.state.Manifest;
+import java.io.IOException;
+import java.util.Optional;
+
+/** One topology on this agent: its stored manifest, which always changes before the pipeline does. */
+final class Deployment {
+  private final TopologyFolder folder;
+  private final Host host;
+  private final TwinFile file;
+  private final Pipeline pipeline;
+  private volatile Manifest manifest;
+  private volatile boolean running;
+
+  /** Reads the manifest, and starts nothing. */
+  Deployment(TopologyFolder folder, Components components, Host host) throws IOException {
+    this.folder = folder;
+    this.host = host;
+    file = new TwinFile(folder.root(), "manifest");
+    pipeline = new Pipeline(folder, components, host);
+    manifest = Manifest.parseFrom(load());
+  }
+
+  Pipeline pipeline() {
+    return pipeline;
+  }
+
+  /** The plan that runs, unless the topology was removed or has not been started. */
+  Optional<Plan> plan() {
+    Manifest current = manifest;
+    return running && current.hasPlan() ? Optional.of(current.getPlan()) : Optional.empty();
+  }
+
+  void resume() {
+    pipeline.follow(manifest);
+    running = true;
+  }
+
+  /**
+   * @param plan the default instance to remove the topology
+   */
+  void change(Plan plan) throws PlanRefusedException {
+    Manifest next = Manifests.after(manifest, plan, host);
+    try {
+      store(next);
+    } catch (IOException e) {
+      throw new PlanRefusedException("", "cannot store the plan: " + Causes.of(e));
+    }
+    pipeline.follow(next);
+    manifest = next;
+    running = true;
+  }
+
+  void retireDrained() throws IOException {
+    Manifest next = running ? pipeline.withoutDrained() : manifest;
+    if (!next.equals(manifest)) {
+      store(next);
+      manifest = next;
+      pipeline.retire(next);
+    }
+  }
+
+  private void store(Manifest next) throws IOException {
+    if (!next.equals(manifest)) {
+      file.store(next.toByteString());
+    }
+  }
+
+  private ByteString load() throws IOException {
+    String advice =
+        ", so nothing says which journal belongs to which source. Restore it, or move %s away to start afresh, which may repeat lines"
+            .formatted(folder.root().path());
+    try {
+      Optional<ByteString> stored = file.load();
+      if (stored.isEmpty() && !host.disk().list(folder.journals().path()).isEmpty()) {
+        throw new IOException("the manifest in " + folder.root().path() + " is gone" + advice);
+      }
+      return stored.orElse(ByteString.EMPTY);
+    } catch (TwinFile.DamagedException e) {
+      throw new IOException(e.getMessage() + advice, e);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.tailrace.agent.runtime;
+
+import io.tailrace.agent.host.Host;
+import io.tailrace.proto.plan.ChannelPlan;
+import io.tailrace.proto.plan.Plan;
+import io.tailrace.proto.plan.SourcePlan;
+import io.tailrace.proto.state.ChannelEntry;
+import io.tailrace.proto.state.Manifest;
+import io.tailrace.proto.state.SourceEntry;
+import io.tailrace.proto.state.Stage;
+import io.tailrace.topology.plan.Succession;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Works out which state each component of a new plan takes over, and what is left to drain. */
+final class Manifests {
+  private static final int NAME_CHARS_IN_ID = 40;
+
+  private Manifests() {}
+
+  /**
+   * @param plan with no components, and no name, to remove the topology
+   */
+  static Manifest after(Manifest before, Plan plan, Host host) throws PlanRefusedException {
+    Map<String, SourceEntry> sources =
+        byName(before.getSourcesList(), entry -> entry.getPlan().getSource().getName());
+    Map<String, ChannelEntry> channels =
+        byName(before.getChannelsList(), entry -> entry.getPlan().getName());
+    Succession succession = Succession.between(asPlan(sources, channels), plan);
+    if (!succession.ambiguities().isEmpty()) {
+      Succession.Ambiguity first = succession.ambiguities().get(0);
+      throw new PlanRefusedException(first.component(), first.message());
+    }
+
+    Manifest.Builder after = Manifest.newBuilder();
+    if (!plan.getTopology().isEmpty()) {
+      after.setPlan(plan);
+    }
+    for (SourcePlan source : plan.getSourcesList()) {
+      String name = source.getSource().getName();
+      SourceEntry old = sources.remove(succession.sources().get(name));
+      after.addSourcesBuilder().setId(old == null ? newId(name, host) : old.getId()).setPlan(source);
+    }
+    for (ChannelPlan channel : plan.getChannelsList()) {
+      String name = channel.getName();
+      ChannelEntry old = channels.remove(succession.channels().get(name));
+      after
+          .addChannelsBuilder()
+          .setId(old == null ? newId(name, host) : old.getId())
+          .setPlan(channel);
+    }
+    for (SourceEntry left : sources.values()) {
+      Stage stage = left.getStage() == Stage.RETIRED ? Stage.RETIRED : Stage.DRAINING;
+      after.addSources(left.toBuilder().setStage(stage));
+    }
+    channels.values().forEach(left -> after.addChannels(left.toBuilder().setStage(Stage.DRAINING)));
+    return after.build();
+  }
+
+  /** Newer entries come first, and keep a name that an older one also had. */
+  private static <T> Map<String, T> byName(List<T> entries, Function<T, String> nameOf) {
+    Map<String, T> named = new LinkedHashMap<>();
+    for (T entry : entries) {
+      String name = nameOf.apply(entry);
+      named.put(named.containsKey(name) ? name + "~" + named.size() : name, entry);
+    }
+    return named;
+  }
+
+  private static Plan asPlan(Map<String, SourceEntry> sources, Map<String, ChannelEntry> channels) {
+    Plan.Builder plan = Plan.newBuilder();
+    sources.forEach(
+        (name, entry) ->
+            plan.addSourcesBuilder().mergeFrom(entry.getPlan()).getSourceBuilder().setName(name));
+    channels.forEach((name, entry) -> plan.addChannels(entry.getPlan().toBuilder().setName(name)));
+    return plan.build();
+  }
+
+  /** Names a folder, and stays when the component is renamed. */
+  private static String newId(String name, Host host) {
+    String safe = name.replaceAll("[^A-Za-z0-9._-]", "_");
+    return safe.substring(0, Math.min(safe.length(), NAME_CHARS_IN_ID)) + "-" + host.randomId();
+  }
+}

@@ -1,0 +1,186 @@
+package io.tailrace.agent.runtime;
+
+import io.tailrace.agent.channel.CheckpointFile;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.journal.Followers;
+import io.tailrace.agent.journal.Journal;
+import io.tailrace.proto.health.TopologyReport;
+import io.tailrace.proto.state.ChannelEntry;
+import io.tailrace.proto.state.FeedState;
+import io.tailrace.proto.state.Manifest;
+import io.tailrace.proto.state.SourceEntry;
+import io.tailrace.proto.state.Stage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/**
+ * The threads of one topology on this agent, kept in step with its manifest. One caller at a time,
+ * but any thread may ask for a report.
+ */
+final class Pipeline {
+  private static final long SOURCE_STOP_MILLIS = 5_000;
+  private static final long CHANNEL_STOP_MILLIS = 15_000;
+  private static final long INTERRUPTED_STOP_MILLIS = 2_000;
+
+  private final TopologyFolder folder;
+  private final Components components;
+  private final Host host;
+  private final Map<String, SourceRunner> sources = new ConcurrentSkipListMap<>();
+  private final Map<String, ChannelRunner> channels = new ConcurrentSkipListMap<>();
+  private volatile Map<String, Journal> journals = Map.of();
+  private volatile Manifest manifest = Manifest.getDefaultInstance();
+
+  Pipeline(TopologyFolder folder, Components components, Host host) {
+    this.folder = folder;
+    this.components = components;
+    this.host = host;
+  }
+
+  /** Starts, stops and restarts what a stored manifest calls for, and leaves the rest running. */
+  void follow(Manifest next) {
+    manifest = next;
+    List<SourceEntry> wanted =
+        next.getSourcesList().stream().filter(entry -> entry.getStage() != Stage.RETIRED).toList();
+    // All changed sources stop before any starts, since one may take over another's port.
+    wanted.forEach(entry -> runnerOf(entry).stopUnlessSame(entry));
+    awaitSources(() -> sources.values().stream().allMatch(SourceRunner::isSettled));
+    // Journals first: a removed channel must know where its events end before it can drain.
+    wanted.forEach(entry -> runnerOf(entry).update(entry, followersOf(entry)));
+    publishJournals();
+    for (ChannelEntry entry : next.getChannelsList()) {
+      ChannelRunner runner = channels.get(entry.getId());
+      if (runner == null) {
+        runner = new ChannelRunner(entry, folder, () -> journals, components, host);
+        channels.put(entry.getId(), runner);
+        runner.start();
+      } else {
+        runner.update(entry);
+      }
+    }
+    awaitChannels();
+  }
+
+  /** The manifest without what has drained. */
+  Manifest withoutDrained() {
+    Manifest.Builder next = manifest.toBuilder().clearChannels();
+    for (ChannelEntry entry : manifest.getChannelsList()) {
+      ChannelRunner runner = channels.get(entry.getId());
+      if (runner == null || !runner.isDrained()) {
+        next.addChannels(entry);
+      }
+    }
+    for (SourceEntry.Builder entry : next.getSourcesBuilderList()) {
+      SourceRunner runner = sources.get(entry.getId());
+      if (runner != null && runner.isDrained()) {
+        entry.setStage(Stage.RETIRED);
+      }
+    }
+    return next.build();
+  }
+
+  /** Lets go of what a stored {@link #withoutDrained} no longer lists. */
+  void retire(Manifest next) throws IOException {
+    for (SourceEntry entry : next.getSourcesList()) {
+      SourceRunner runner = entry.getStage() == Stage.RETIRED ? sources.remove(entry.getId()) : null;
+      if (runner != null) {
+        runner.end();
+        awaitSources(runner::hasEnded);
+      }
+    }
+    List<String> gone = new ArrayList<>(channels.keySet());
+    next.getChannelsList().forEach(entry -> gone.remove(entry.getId()));
+    List<ChannelRunner> ending = gone.stream().map(channels::remove).toList();
+    ending.forEach(ChannelRunner::end);
+    follow(next);
+    host.scheduler()
+        .await(() -> ending.stream().allMatch(ChannelRunner::hasEnded), CHANNEL_STOP_MILLIS);
+    for (String id : gone) {
+      host.disk().delete(folder.channels().resolve(id));
+    }
+  }
+
+  boolean isEmpty() {
+    return sources.isEmpty() && channels.isEmpty();
+  }
+
+  TopologyReport report() {
+    TopologyReport.Builder report = TopologyReport.newBuilder().setTopology(folder.topology());
+    sources.values().forEach(runner -> report.addComponents(runner.report()));
+    channels.values().forEach(runner -> report.addAllComponents(runner.report()));
+    return report.build();
+  }
+
+  /** Sources stop first, so that the sinks have the last word. */
+  void stop() {
+    sources.values().forEach(SourceRunner::end);
+    awaitSources(() -> sources.values().stream().allMatch(SourceRunner::hasEnded));
+    channels.values().forEach(ChannelRunner::end);
+    awaitChannels();
+  }
+
+  private SourceRunner runnerOf(SourceEntry entry) {
+    return sources.computeIfAbsent(
+        entry.getId(),
+        id ->
+            new SourceRunner(
+                entry,
+                folder.journals().child(id),
+                () -> cursorsIn(id),
+                () -> channels.values().forEach(ChannelRunner::wake),
+                components,
+                host));
+  }
+
+  private Followers followersOf(SourceEntry source) {
+    Map<String, String> following = new HashMap<>();
+    for (ChannelEntry channel : manifest.getChannelsList()) {
+      if (source.getStage() == Stage.PLANNED
+          && channel.getStage() == Stage.PLANNED
+          && channel.getPlan().getSourcesList().contains(source.getPlan().getSource().getName())) {
+        following.put(channel.getId(), ChannelRunner.describe(channel.getPlan()));
+      }
+    }
+    Set<String> existing =
+        manifest.getChannelsList().stream().map(ChannelEntry::getId).collect(Collectors.toSet());
+    return new Followers(following, existing);
+  }
+
+  private List<FeedState> cursorsIn(String source) throws IOException {
+    List<FeedState> cursors = new ArrayList<>();
+    for (ChannelEntry channel : manifest.getChannelsList()) {
+      CheckpointFile.peek(folder.channels().child(channel.getId())).getFeedsList().stream()
+          .filter(feed -> feed.getSource().equals(source))
+          .forEach(cursors::add);
+    }
+    return cursors;
+  }
+
+  private void publishJournals() {
+    Map<String, Journal> open = new HashMap<>();
+    sources.forEach((id, runner) -> open.put(id, runner.journal()));
+    journals = open;
+    channels.values().forEach(ChannelRunner::wake);
+  }
+
+  /** A source that hangs is not waited for: its own thread goes on with the change when it can. */
+  private void awaitSources(BooleanSupplier stopped) {
+    host.scheduler().await(stopped, SOURCE_STOP_MILLIS);
+  }
+
+  private void awaitChannels() {
+    BooleanSupplier settled = () -> channels.values().stream().allMatch(ChannelRunner::isSettled);
+    if (!host.scheduler().await(settled, CHANNEL_STOP_MILLIS)) {
+      channels.values().stream()
+          .filter(runner -> !runner.isSettled())
+          .forEach(ChannelRunner::interrupt);
+      host.scheduler().await(settled, INTERRUPTED_STOP_MILLIS);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.tailrace.agent.sink.avro;
+
+import io.tailrace.agent.avro.AvroInput;
+import io.tailrace.agent.avro.AvroOutput;
+import io.tailrace.agent.avro.Call;
+import io.tailrace.agent.avro.Handshake;
+import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.net.Connection;
+import io.tailrace.agent.net.Network;
+import io.tailrace.agent.sink.Delivery;
+import io.tailrace.agent.sink.Ledger;
+import io.tailrace.agent.sink.RefusedException;
+import io.tailrace.agent.sink.Sink;
+import io.tailrace.agent.sink.SinkContext;
+import io.tailrace.topology.component.AvroSinkType;
+import io.tailrace.topology.setting.Settings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to an avro source, Tailrace's or Flume's. */
+public final class AvroSink implements Sink {
+  /** Pings show both ends whether an idle connection is still alive. */
+  private static final long PING_MILLIS = 10_000;
+
+  private final SinkContext context;
+  private final Ledger ledger;
+  private final String address;
+  private final long connectTimeoutMillis;
+  private final long requestTimeoutMillis;
+  private final Connection connection;
+  private final Calls calls;
+  private @Nullable Hop hop;
+  private String receiver = "";
+
+  /** Connects, which blocks, and starts the handshake. */
+  public AvroSink(SinkContext context, Ledger ledger, Network network) throws IOException {
+    this.context = context;
+    this.ledger = ledger;
+    Settings settings = context.settings();
+    String host = settings.get(AvroSinkType.HOST);
+    int port = settings.get(AvroSinkType.REMOTE_PORT);
+    address = host + ":" + port;
+    connectTimeoutMillis = settings.get(AvroSinkType.CONNECT_TIMEOUT).toMillis();
+    requestTimeoutMillis = settings.get(AvroSinkType.REQUEST_TIMEOUT).toMillis();
+    ByteBuffer greeting =
+        AvroOutput.encode(
+            out -> {
+              Handshake.writeRequest(out);
+              Call.writeStart(out, "");
+            });
+    connection = network.connect(host, port, connectTimeoutMillis, context.wake());
+    calls = new Calls(connection, context.clock());
+    calls.send(this::greeted, greeting);
+  }
+
+  @Override
+  public boolean isConnected() {
+    return hop != null;
+  }
+
+  @Override
+  public boolean hasRoom() {
+    return hop().hasRoom();
+  }
+
+  @Override
+  public Optional<String> receiver() {
+    return receiver.isEmpty() ? Optional.empty() : Optional.of(receiver);
+  }
+
+  @Override
+  public void forget(String stream) throws IOException {
+    hop().forget(stream);
+  }
+
+  @Override
+  public void write(Delivery delivery) throws IOException {
+    hop().write(delivery);
+  }
+
+  @Override
+  public long poll() throws IOException {
+    long timeoutMillis = hop == null ? connectTimeoutMillis : requestTimeoutMillis;
+    try {
+      calls.receive(timeoutMillis);
+    } catch (RefusedException e) {
+      throw new RefusedException(address + " refuses events: " + e.getMessage());
+    } catch (IOException e) {
+      throw new IOException("cannot send to " + address + ": " + Causes.of(e), e);
+    }
+    long pingMillis = Math.min(PING_MILLIS, requestTimeoutMillis);
+    if (calls.count() == 0 && !receiver.isEmpty() && calls.quietMillis() >= pingMillis) {
+      calls.send(reply -> {}, AvroOutput.encode(out -> Call.writeStart(out, "")));
+    }
+    if (calls.count() > 0) {
+      return timeoutMillis - calls.quietMillis();
+    }
+    return receiver.isEmpty() ? Long.MAX_VALUE : pingMillis - calls.quietMillis();
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+
+  private void greeted(ByteBuffer reply) throws IOException {
+    receiver = Handshake.readReply(new AvroInput(reply));
+    int batchSize = context.settings().get(AvroSinkType.BATCH_SIZE);
+    hop =
+        receiver.isEmpty()
+            ? new FlumeHop(calls, ledger, context.clock(), batchSize)
+            : new TailraceHop(calls, ledger);
+  }
+
+  private Hop hop() {
+    return Objects.requireNonNull(hop, "not connected");
+  }
+}

@@ -1,0 +1,80 @@
+package io.tailrace.agent.source.avro;
+
+import io.tailrace.agent.net.Connection;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One client of an avro source. */
+final class Sender {
+  /** What the handshake has shown. */
+  enum Kind {
+    UNKNOWN,
+    FLUME,
+    TAILRACE
+  }
+
+  private record Unsent(int serial, ByteBuffer bytes) {}
+
+  private final Connection connection;
+  private final long number;
+  private final List<Unsent> replies = new ArrayList<>();
+  private Kind kind = Kind.UNKNOWN;
+  private long heardAt;
+  private boolean closing;
+
+  Sender(Connection connection, long number, long now) {
+    this.number = number;
+    this.connection = connection;
+    heardAt = now;
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  /** Rises in the order of arrival. */
+  long number() {
+    return number;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  void identify(Kind kind) {
+    this.kind = kind;
+  }
+
+  long heardAt() {
+    return heardAt;
+  }
+
+  void heard(long now) {
+    heardAt = now;
+  }
+
+  /** Holds a reply back until what it acknowledges is safe. */
+  void owe(int serial, ByteBuffer reply) {
+    replies.add(new Unsent(serial, reply));
+  }
+
+  /** Nothing more is read, and the connection closes after the replies that it is owed. */
+  void dismiss() {
+    closing = true;
+  }
+
+  boolean isDismissed() {
+    return closing;
+  }
+
+  void sendReplies() {
+    replies.forEach(reply -> connection.send(reply.serial(), reply.bytes()));
+    replies.clear();
+    if (closing) {
+      connection.close();
+    }
+  }
+}
