@@ -77,7 +77,9 @@ public final class TopologyFiles {
     if (name.endsWith(".yaml") || name.endsWith(".yml")) {
       return false;
     }
-    return name.endsWith(".conf") || name.endsWith(".properties") || FLUME_LIST.matcher(text).find();
+    return name.endsWith(".conf")
+        || name.endsWith(".properties")
+        || FLUME_LIST.matcher(text).find();
   }
 
   private static byte[] contentOf(Path file) {

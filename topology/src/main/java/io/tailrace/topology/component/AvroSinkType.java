@@ -1,9 +1,9 @@
 package io.tailrace.topology.component;
 
 import static io.tailrace.topology.setting.FlumeUnit.MILLISECONDS;
-import static io.tailrace.topology.setting.SettingTypes.POSITIVE_DURATION;
-import static io.tailrace.topology.setting.SettingTypes.PORT;
 import static io.tailrace.topology.setting.SettingTypes.HOST_ADDRESS;
+import static io.tailrace.topology.setting.SettingTypes.PORT;
+import static io.tailrace.topology.setting.SettingTypes.POSITIVE_DURATION;
 import static io.tailrace.topology.setting.SettingTypes.integer;
 
 import io.tailrace.topology.setting.Setting;
@@ -13,7 +13,10 @@ import java.util.List;
 /** Declares the {@code avro} sink. In a plan it has one address; YAML's {@code to} gives it. */
 public final class AvroSinkType {
   public static final Setting<String> HOST =
-      Setting.named("host", HOST_ADDRESS).required().flumeKey("hostname").describedAs("The receiver's host.");
+      Setting.named("host", HOST_ADDRESS)
+          .required()
+          .flumeKey("hostname")
+          .describedAs("The receiver's host.");
   public static final Setting<Integer> REMOTE_PORT =
       Setting.named("port", PORT).required().flumeKey("port").describedAs("The receiver's port.");
   public static final Setting<Integer> BATCH_SIZE =

@@ -1,7 +1,7 @@
 package io.tailrace.topology.component;
 
-import static io.tailrace.topology.setting.SettingTypes.PORT;
 import static io.tailrace.topology.setting.SettingTypes.HOST_ADDRESS;
+import static io.tailrace.topology.setting.SettingTypes.PORT;
 
 import io.tailrace.topology.setting.Setting;
 import java.util.List;

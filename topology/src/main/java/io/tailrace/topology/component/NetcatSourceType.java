@@ -2,8 +2,8 @@ package io.tailrace.topology.component;
 
 import static io.tailrace.topology.setting.SettingTypes.CHARSET;
 import static io.tailrace.topology.setting.SettingTypes.FLAG;
-import static io.tailrace.topology.setting.SettingTypes.PORT;
 import static io.tailrace.topology.setting.SettingTypes.HOST_ADDRESS;
+import static io.tailrace.topology.setting.SettingTypes.PORT;
 
 import io.tailrace.topology.setting.Setting;
 import java.nio.charset.Charset;

@@ -25,8 +25,8 @@ final class AgentReader {
   private final Listing sinkList;
   private final Map<String, ChannelReader> channels = new LinkedHashMap<>();
 
-  /** A sink's channel is in error, so which channels are used cannot be told. */
-  private boolean sinkAstray;
+  /** After a mistake in a channel or a sink's choice of one, where events go cannot be told. */
+  private boolean flowUnclear;
 
   AgentReader(String agent, Keys keys, Problems problems) {
     this.agent = agent;
@@ -42,10 +42,11 @@ final class AgentReader {
     channelList
         .members()
         .forEach((name, own) -> channels.put(name, new ChannelReader(name, own, problems)));
+    flowUnclear = !channels.values().stream().allMatch(ChannelReader::isSupported);
     sinkList.members().forEach(this::readSink);
     List<Source> sources = new ArrayList<>();
     sourceList.members().forEach((name, own) -> sources.add(source(name, own)));
-    if (sources.isEmpty()) {
+    if (sources.isEmpty() && !flowUnclear) {
       problems.error(keys.line(), "agent " + quoted(agent) + " has no source");
     }
 
@@ -69,7 +70,7 @@ final class AgentReader {
       from.get().addSink(new Sink(sink, own.line(), null));
       return;
     }
-    sinkAstray = true;
+    flowUnclear = true;
     channel.ifPresent(
         given ->
             own.error(
@@ -85,7 +86,7 @@ final class AgentReader {
             .map(list -> channelsIn(list, own))
             .orElse(List.of());
     fed.forEach(channel -> channel.addSource(name));
-    if (!fed.isEmpty() && !sinkAstray && fed.stream().allMatch(each -> each.sinks().isEmpty())) {
+    if (!fed.isEmpty() && !flowUnclear && fed.stream().allMatch(each -> each.sinks().isEmpty())) {
       problems.error(
           own.line(), "source " + quoted(name) + " reaches no sink: none takes from its channels");
     }

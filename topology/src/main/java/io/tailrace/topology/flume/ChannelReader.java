@@ -79,6 +79,11 @@ final class ChannelReader {
     return name;
   }
 
+  /** False for a type such as Kafka's, which may do without a source or a sink. */
+  boolean isSupported() {
+    return kind.isPresent();
+  }
+
   boolean isMemory() {
     return kind.filter(MEMORY::equals).isPresent();
   }

@@ -60,7 +60,9 @@ final class Components {
 
   private static Optional<ComponentType> typeOf(Role role, Property given, Keys keys) {
     Optional<ComponentType> type =
-        role.types().stream().filter(each -> names(given, each.name(), each.flumeClass())).findAny();
+        role.types().stream()
+            .filter(each -> names(given, each.name(), each.flumeClass()))
+            .findAny();
     if (type.isEmpty()) {
       keys.error(
           given,

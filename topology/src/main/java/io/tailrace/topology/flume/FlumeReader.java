@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads a Flume file, an agent to a node. What it returns is whole only if it reported no error. */
+/**
+ * Reads a Flume file, an agent to a node. What it returns is whole only if it reported no error.
+ */
 public final class FlumeReader {
   private static final Set<String> LISTS = Set.of("sources", "channels", "sinks");
 
@@ -28,8 +30,9 @@ public final class FlumeReader {
       if (!agents.contains(agent)) {
         problems.warning(
             property.line(),
-            "%s belongs to no agent, and is ignored%s"
-                .formatted(quoted(property.key()), Suggestions.hint(agent, agents)));
+            () ->
+                "%s belongs to no agent, and is ignored%s"
+                    .formatted(quoted(property.key()), Suggestions.hint(agent, agents)));
       }
     }
     return read(properties, agents, problems);

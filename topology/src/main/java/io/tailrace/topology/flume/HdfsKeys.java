@@ -131,7 +131,8 @@ final class HdfsKeys {
     } else if (name.equalsIgnoreCase("Writable")) {
       format(Format.SEQUENCE);
     } else {
-      keys.error(format.get(), "this version has the formats Writable and Text, not " + quoted(name));
+      keys.error(
+          format.get(), "this version has the formats Writable and Text, not " + quoted(name));
     }
     keys.take("serializer")
         .ifPresent(given -> keys.warn(given, "ignored, as in Flume: the fileType is SequenceFile"));

@@ -93,7 +93,9 @@ final class Keys {
   boolean isTrue(Property property) {
     boolean flag = Boolean.parseBoolean(property.value());
     if (!flag && !property.value().equalsIgnoreCase("false")) {
-      warn(property, quoted(property.value()) + " counts as false, as in Flume; only 'true' is true");
+      warn(
+          property,
+          quoted(property.value()) + " counts as false, as in Flume; only 'true' is true");
     }
     return flag;
   }
@@ -107,12 +109,11 @@ final class Keys {
     if (property.defect().isPresent()) {
       return Optional.empty();
     }
+    if (property.hasRawNonAscii()) {
+      warn(property, "read as ISO-8859-1, as in Flume; write other characters as \\uXXXX");
+    }
     try {
-      Value value = parser.apply(property.value());
-      if (property.hasRawNonAscii()) {
-        warn(property, "read as ISO-8859-1, as in Flume; write other characters as \\uXXXX");
-      }
-      return Optional.of(value);
+      return Optional.of(parser.apply(property.value()));
     } catch (InvalidValueException e) {
       error(property, String.valueOf(e.getMessage()));
       return Optional.empty();
@@ -158,8 +159,9 @@ final class Keys {
         (key, property) ->
             problems.warning(
                 property.line(),
-                "unknown key %s is ignored%s"
-                    .formatted(quoted(property.key()), Suggestions.hint(key, known))));
+                () ->
+                    "unknown key %s is ignored%s"
+                        .formatted(quoted(property.key()), Suggestions.hint(key, known))));
     left.clear();
   }
 

@@ -34,7 +34,8 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
       Keys keys = all.split(name);
       if (keys.isEmpty()) {
         String advice = name.contains(",") ? "; separate names with spaces, not commas" : "";
-        problems.warning(line, noun + " " + quoted(name) + " has no settings, and is left out" + advice);
+        problems.warning(
+            line, noun + " " + quoted(name) + " has no settings, and is left out" + advice);
       } else {
         problems.checkName(line, noun, name);
         members.put(name, keys);
@@ -50,7 +51,8 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
       String name = key.split("\\.", 2)[0];
       Keys unlisted = rest.split(name);
       if (!unlisted.isEmpty()) {
-        problems.warning(unlisted.line(), absence(name) + ", so its keys are ignored" + hint(name));
+        problems.warning(
+            unlisted.line(), () -> absence(name) + ", so its keys are ignored" + hint(name));
       }
     }
     rest.finish();
@@ -69,10 +71,13 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
   }
 
   private String absence(String name) {
-    return noun + " " + quoted(name) + (names.contains(name) ? " has no settings" : " is not in " + key);
+    return noun
+        + " "
+        + quoted(name)
+        + (names.contains(name) ? " has no settings" : " is not in " + key);
   }
 
   private String hint(String name) {
-    return Suggestions.hint(name, names);
+    return Suggestions.hint(name, names.stream().filter(each -> !each.contains(",")).toList());
   }
 }

@@ -24,7 +24,9 @@ final class NetworkKeys {
     Keys keys = source.keys();
     require(source, AvroSourceType.BIND);
     refuseTlsAndDeflate(keys);
-    keys.take("ipFilter").filter(keys::isTrue).ifPresent(on -> keys.unsupported(on, "an IP filter"));
+    keys.take("ipFilter")
+        .filter(keys::isTrue)
+        .ifPresent(on -> keys.unsupported(on, "an IP filter"));
     keys.ignore("threads", "ipFilterRules", "keystore", "keystore-password", "keystore-type");
   }
 

@@ -27,7 +27,9 @@ final class Routing {
             .filter(
                 type ->
                     !Components.names(
-                        type, "replicating", "org.apache.flume.channel.ReplicatingChannelSelector"));
+                        type,
+                        "replicating",
+                        "org.apache.flume.channel.ReplicatingChannelSelector"));
     if (selector.isPresent()) {
       source.unsupported(selector.get(), "the selector " + quoted(selector.get().value()));
       source.split("selector");

@@ -53,7 +53,8 @@ final class SinkGroups {
           type,
           "this version has no sink processor "
               + quoted(type.value())
-              + Suggestions.hintOrList(type.value(), List.of("failover", "load_balance", "default")));
+              + Suggestions.hintOrList(
+                  type.value(), List.of("failover", "load_balance", "default")));
       return;
     } else if (sinks.size() > 1) {
       keys.error(type, "the default processor takes one sink; use failover or load_balance");
@@ -80,9 +81,7 @@ final class SinkGroups {
   private void readPriorities(Keys keys, List<String> sinks) {
     long unset = 0;
     for (String sink : sinks) {
-      Optional<Long> priority =
-          keys.take("processor.priority." + sink)
-              .flatMap(keys::number);
+      Optional<Long> priority = keys.take("processor.priority." + sink).flatMap(keys::number);
       priorities.put(sink, priority.isPresent() ? priority.get() : --unset);
     }
   }
@@ -103,10 +102,12 @@ final class SinkGroups {
               .toList();
       if (used.size() > 1) {
         List<String> names = used.stream().map(ChannelReader::name).toList();
-        group.keys().error(
-            group.list(),
-            "the sinks of a failover group must take from one channel, not from "
-                + String.join(" and ", names));
+        group
+            .keys()
+            .error(
+                group.list(),
+                "the sinks of a failover group must take from one channel, not from "
+                    + String.join(" and ", names));
       } else if (group.sinks().size() > 1) {
         used.forEach(channel -> refuseOutsider(group, channel));
       }
@@ -120,10 +121,12 @@ final class SinkGroups {
         .findFirst()
         .ifPresent(
             sink ->
-                group.keys().unsupported(
-                    group.list(),
-                    "a failover group that shares its channel %s with another sink, %s,"
-                        .formatted(quoted(channel.name()), quoted(sink))));
+                group
+                    .keys()
+                    .unsupported(
+                        group.list(),
+                        "a failover group that shares its channel %s with another sink, %s,"
+                            .formatted(quoted(channel.name()), quoted(sink))));
   }
 
   Policy policy(List<Sink> sinks) {

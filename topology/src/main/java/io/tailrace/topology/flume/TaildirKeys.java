@@ -65,7 +65,8 @@ final class TaildirKeys {
     names.forEach(name -> keys.take("filegroups." + name).ifPresent(path -> paths.put(name, path)));
     for (String name : names) {
       String missing =
-          "the group %s needs %s".formatted(quoted(name), quoted(keys.fullKey("filegroups." + name)));
+          "the group %s needs %s"
+              .formatted(quoted(name), quoted(keys.fullKey("filegroups." + name)));
       if (paths.isEmpty()) {
         keys.error(list, missing);
       } else if (!paths.containsKey(name)) {

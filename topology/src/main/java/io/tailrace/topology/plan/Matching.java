@@ -24,6 +24,7 @@ final class Matching {
   record Candidate(
       String name, String type, String renamedFrom, Object essence, Set<String> marks) {}
 
+  private final String topology;
   private final String noun;
   private final List<Candidate> unclaimed;
   private final List<Candidate> unmatched;
@@ -31,7 +32,12 @@ final class Matching {
   private final Map<String, String> pairs = new TreeMap<>();
 
   private Matching(
-      String noun, List<Candidate> before, List<Candidate> after, List<Ambiguity> ambiguities) {
+      String topology,
+      String noun,
+      List<Candidate> before,
+      List<Candidate> after,
+      List<Ambiguity> ambiguities) {
+    this.topology = topology;
     this.noun = noun;
     this.unclaimed = new ArrayList<>(before);
     this.unmatched = new ArrayList<>(after);
@@ -40,8 +46,12 @@ final class Matching {
 
   /** New name to old name. Adds what it cannot decide to {@code ambiguities}. */
   static Map<String, String> match(
-      String noun, List<Candidate> before, List<Candidate> after, List<Ambiguity> ambiguities) {
-    Matching matching = new Matching(noun, before, after, ambiguities);
+      String topology,
+      String noun,
+      List<Candidate> before,
+      List<Candidate> after,
+      List<Ambiguity> ambiguities) {
+    Matching matching = new Matching(topology, noun, before, after, ambiguities);
     matching.pair((old, next) -> old.name().equals(next.name()));
     matching.unmatched.removeIf(next -> next.renamedFrom().equals(Names.NONE));
     matching.pair((old, next) -> old.name().equals(next.renamedFrom()));
@@ -87,11 +97,11 @@ final class Matching {
               old ->
                   refuse(
                       next,
-                      "cannot take over the state of %s, which %s; for a fresh start write"
+                      "cannot take over the state of %s, which %s; for a fresh start write "
                               .formatted(
                                   quoted(old.name()),
                                   sameType(old, next) ? "is still in use" : "has another type")
-                          + " 'renamedFrom: none'"));
+                          + renamedFrom(next, Names.NONE)));
     }
   }
 
@@ -116,8 +126,15 @@ final class Matching {
   private void askWhich(Candidate next, String doubt, Candidate likely) {
     refuse(
         next,
-        "%s; add 'renamedFrom: %s' to go on from its state, or 'renamedFrom: none' for a fresh start"
-            .formatted(doubt, likely.name()));
+        "%s; add %s to go on from its state, or %s for a fresh start"
+            .formatted(doubt, renamedFrom(next, likely.name()), renamedFrom(next, Names.NONE)));
+  }
+
+  /** The line to write, in the syntax of the user's file. Only names from YAML have a dot. */
+  private String renamedFrom(Candidate next, String old) {
+    return next.name().contains(".")
+        ? "'renamedFrom: " + old + "'"
+        : "'%s.%ss.%s.renamedFrom = %s'".formatted(topology, noun, next.name(), old);
   }
 
   private void refuse(Candidate next, String why) {

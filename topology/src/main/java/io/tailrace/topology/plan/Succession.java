@@ -33,9 +33,11 @@ public record Succession(
   public static Succession between(Plan before, Plan after) {
     List<Ambiguity> ambiguities = new ArrayList<>();
     Map<String, String> sources =
-        Matching.match("source", sourcesOf(before), sourcesOf(after), ambiguities);
+        Matching.match(
+            after.getTopology(), "source", sourcesOf(before), sourcesOf(after), ambiguities);
     Map<String, String> channels =
         Matching.match(
+            after.getTopology(),
             "channel",
             channelsOf(before, name -> name),
             channelsOf(after, name -> sources.getOrDefault(name, name)),

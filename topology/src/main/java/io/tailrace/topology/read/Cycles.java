@@ -46,7 +46,8 @@ final class Cycles {
       Map.Entry<String, Integer> hop = visit.hops().next();
       String to = hop.getKey();
       if (path.contains(to)) {
-        List<String> cycle = new ArrayList<>(path.stream().dropWhile(at -> !at.equals(to)).toList());
+        List<String> cycle =
+            new ArrayList<>(path.stream().dropWhile(at -> !at.equals(to)).toList());
         cycle.add(to);
         problems.error(hop.getValue(), "events would go in a cycle: " + String.join(" -> ", cycle));
       } else if (!seen.contains(to)) {

@@ -16,7 +16,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Checks how the parts of a topology fit together: targets, cycles and ports. It also runs on one
@@ -24,8 +26,9 @@ import java.util.Optional;
  */
 public final class FlowCheck {
   private record Listener(Node node, Source source) {
-    Optional<String> address() {
-      return source.bind().or(() -> Optional.ofNullable(node.address()));
+    /** An address that only the agent knows may be any. */
+    String address() {
+      return source.bind().orElse(Objects.requireNonNullElse(node.address(), "0.0.0.0"));
     }
   }
 
@@ -64,7 +67,7 @@ public final class FlowCheck {
     List<Listener> others =
         listenersByPlace.computeIfAbsent(place(node, port), unused -> new ArrayList<>());
     others.stream()
-        .filter(other -> overlap(other, listener))
+        .filter(other -> overlap(other.address(), listener.address()))
         .findFirst()
         .ifPresent(
             other ->
@@ -81,18 +84,15 @@ public final class FlowCheck {
 
   /** Nodes are on different hosts unless they state the same address. */
   private static String place(Node node, long port) {
-    return (node.address() == null ? "/" + node.name() : Addresses.canonical(node.address()))
-        + " "
-        + port;
+    return place(Objects.requireNonNullElse(node.address(), "node " + node.name()), port);
   }
 
-  /** An address that only the agent knows may be any. */
-  private static boolean overlap(Listener one, Listener other) {
-    String first = one.address().orElse("0.0.0.0");
-    String second = other.address().orElse("0.0.0.0");
-    return Addresses.isWildcard(first)
-        || Addresses.isWildcard(second)
-        || Addresses.same(first, second);
+  private static String place(String host, long port) {
+    return Addresses.canonical(host) + " " + port;
+  }
+
+  private static boolean overlap(String one, String other) {
+    return Addresses.isWildcard(one) || Addresses.isWildcard(other) || Addresses.same(one, other);
   }
 
   private void addHops(Node node, Cycles cycles) {
@@ -101,7 +101,7 @@ public final class FlowCheck {
         Optional<String> receiver =
             sink.receiver() != null
                 ? namedReceiver(sink, sink.receiver())
-                : receiverOnSameHost(node, sink);
+                : addressedReceiver(node, sink);
         receiver.ifPresent(
             to -> channel.sources().forEach(from -> cycles.add(from, to, sink.line())));
       }
@@ -129,19 +129,24 @@ public final class FlowCheck {
     return Optional.of(name);
   }
 
-  private Optional<String> receiverOnSameHost(Node node, Sink sink) {
+  /** The source that a sink's host and port lead to, where the file's own addresses tell. */
+  private Optional<String> addressedReceiver(Node node, Sink sink) {
     Value host = sink.component().getSettingsMap().get(AvroSinkType.HOST.name());
     Value port = sink.component().getSettingsMap().get(AvroSinkType.REMOTE_PORT.name());
     if (host == null || port == null) {
       return Optional.empty();
     }
-    return listenersByPlace.getOrDefault(place(node, port.getNumber()), List.of()).stream()
-        .filter(listener -> listener.address().filter(at -> reaches(host.getText(), at)).isPresent())
-        .map(listener -> listener.source().name())
-        .findFirst();
+    String to = host.getText();
+    Stream<Listener> own =
+        listenersAt(place(node, port.getNumber()))
+            .filter(each -> Addresses.isLoopback(to) || each.address().equals(to))
+            .filter(each -> overlap(each.address(), to));
+    Stream<Listener> stated =
+        listenersAt(place(to, port.getNumber())).filter(each -> overlap(each.address(), to));
+    return Stream.concat(own, stated).map(each -> each.source().name()).findFirst();
   }
 
-  private static boolean reaches(String host, String bind) {
-    return Addresses.same(host, bind) || (Addresses.isWildcard(bind) && Addresses.isLoopback(host));
+  private Stream<Listener> listenersAt(String place) {
+    return listenersByPlace.getOrDefault(place, List.of()).stream();
   }
 }

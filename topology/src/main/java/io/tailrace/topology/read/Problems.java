@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Collects the problems of one file, so that a user sees them all at once. */
 public final class Problems {
@@ -30,8 +31,13 @@ public final class Problems {
   }
 
   public void warning(int line, String message) {
+    warning(line, () -> message);
+  }
+
+  /** For a message that takes a search to write. */
+  public void warning(int line, Supplier<String> message) {
     if (warnings.size() < MOST) {
-      warnings.add(new Problem(file, line, Severity.WARNING, message));
+      warnings.add(new Problem(file, line, Severity.WARNING, message.get()));
     } else {
       warnings.add(new Problem(file, 0, Severity.WARNING, "further warnings are left out"));
     }

@@ -34,7 +34,8 @@ public final class SettingTypes {
   public static final SettingType<Integer> PORT = integer(1, 65535);
   public static final SettingType<Long> COUNT =
       ranged("number", Quantities::number, 0, Long.MAX_VALUE, count -> count);
-  public static final SettingType<Long> SIZE = size(0, Long.MAX_VALUE);
+  public static final SettingType<Long> SIZE =
+      ranged("size", Quantities::bytes, 0, Long.MAX_VALUE, bytes -> bytes);
   public static final SettingType<Duration> DURATION =
       ranged("duration", Quantities::millis, 0, Quantities.MOST_MILLIS, Duration::ofMillis);
   public static final SettingType<Duration> POSITIVE_DURATION =
@@ -43,18 +44,14 @@ public final class SettingTypes {
   public static final SettingType<Pattern> REGEX = parsed("regex", Pattern::compile);
   public static final SettingType<ZoneId> TIME_ZONE = parsed("time zone", SettingTypes::zone);
   public static final SettingType<String> HOST_ADDRESS = parsed("host", SettingTypes::host);
-  public static final SettingType<Map<String, String>> TEXT_MAP = mapOf(TEXT);
+  public static final SettingType<Map<String, String>> TEXT_MAP =
+      new SettingType<>("map of text", Shape.MAP, KindCase.TEXT, Values::of, SettingTypes::textMap);
 
   private SettingTypes() {}
 
   public static SettingType<Integer> integer(int least, int most) {
     String range = most == Integer.MAX_VALUE ? least + " or more" : least + " to " + most;
     return ranged("number, " + range, Quantities::number, least, most, number -> (int) number);
-  }
-
-  /** A size in bytes, within bounds. */
-  public static SettingType<Long> size(long least, long most) {
-    return ranged("size", Quantities::bytes, least, most, bytes -> bytes);
   }
 
   /** Text that {@code parser} understands, or refuses with an {@link InvalidValueException}. */
@@ -101,18 +98,10 @@ public final class SettingTypes {
         value -> value.getList().getItemsList().stream().map(item::read).toList());
   }
 
-  /** A map from names to values, sorted by name. */
-  public static <T> SettingType<Map<String, T>> mapOf(SettingType<T> item) {
-    return new SettingType<>(
-        "map of " + item.label(),
-        Shape.MAP,
-        item.kind(),
-        item::parse,
-        value -> {
-          Map<String, T> entries = new TreeMap<>();
-          value.getMap().getEntriesMap().forEach((key, each) -> entries.put(key, item.read(each)));
-          return entries;
-        });
+  private static Map<String, String> textMap(Value value) {
+    Map<String, String> entries = new TreeMap<>();
+    value.getMap().getEntriesMap().forEach((key, entry) -> entries.put(key, entry.getText()));
+    return entries;
   }
 
   private static <T> SettingType<T> ranged(

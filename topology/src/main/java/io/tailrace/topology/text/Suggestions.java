@@ -39,10 +39,14 @@ public final class Suggestions {
     int tolerance = Math.max(1, Math.min(3, (typed.length() + 1) / 3));
     return names.stream()
         .filter(name -> name.length() <= LONGEST_WORD && !name.equals(word))
-        .filter(name -> distance(typed, folded(name)) <= tolerance || nests(word, name))
+        .filter(name -> near(typed, folded(name), tolerance) || nests(word, name))
         .min(
             Comparator.comparingInt((String name) -> distance(typed, folded(name)))
                 .thenComparing(Comparator.naturalOrder()));
+  }
+
+  private static boolean near(String a, String b, int tolerance) {
+    return Math.abs(a.length() - b.length()) <= tolerance && distance(a, b) <= tolerance;
   }
 
   /** Whether one is the other with a prefix, as {@code hdfs.path} is to {@code path}. */

@@ -21,11 +21,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads one source or sink by its declaration. */
 final class ComponentReader {
   private static final Set<String> UNSUPPORTED =
       Set.of("interceptors", "when", "unless", "prefer", "credential", "whenFull", "allowPlain");
+  private static final Pattern SEVERAL = Pattern.compile(", |[, ]/");
 
   private final String node;
   private final String name;
@@ -105,6 +107,10 @@ final class ComponentReader {
   }
 
   private Optional<Value> list(SettingType<?> itemType, Field field) {
+    if (field.value() instanceof Item.Scalar one && SEVERAL.matcher(one.text()).find()) {
+      section.invalid(field, quoted(one.text()) + " looks like a list; write it as [one, other]");
+      return Optional.empty();
+    }
     List<Field> items = Section.items(field);
     List<Value> values = new ArrayList<>();
     items.forEach(item -> section.value(item, itemType).ifPresent(values::add));

@@ -52,8 +52,12 @@ final class Document {
   }
 
   static Item parse(String text, Problems problems) {
+    Document document = new Document(text, problems);
     try {
-      return new Document(text, problems).root();
+      return document.root();
+    } catch (NumberFormatException e) {
+      // The scanner lets this out for an escape beyond the range of an int.
+      throw SyntaxErrors.ofEscape(text);
     } catch (YamlEngineException e) {
       throw SyntaxErrors.explain(e, text);
     }
@@ -69,7 +73,8 @@ final class Document {
       if (root instanceof Absent) {
         root = item;
       } else if (!(item instanceof Absent)) {
-        problems.error(item.line(), "a second YAML document starts here; a file holds one topology");
+        problems.error(
+            item.line(), "a second YAML document starts here; a file holds one topology");
       }
     }
     if (root instanceof Absent) {
@@ -105,7 +110,8 @@ final class Document {
     if (anchored == null) {
       throw new UnreadableException(
           line,
-          quoted("*" + name) + " refers to no earlier anchor; put text that starts with * in quotes");
+          quoted("*" + name)
+              + " refers to no earlier anchor; put text that starts with * in quotes");
     }
     grow(anchored.weight(), line);
     return anchored.item();
@@ -120,7 +126,9 @@ final class Document {
   }
 
   private Item scalar(ScalarEvent event, int line) {
-    String text = event.getValue();
+    // The line break that ends a block of text is layout; no setting wants it.
+    boolean block = event.isLiteral() || event.isFolded();
+    String text = block ? event.getValue().stripTrailing() : event.getValue();
     grow(text.length(), line);
     if (event.getTag().filter(tag -> !tag.startsWith("tag:yaml.org,2002:")).isPresent()) {
       problems.error(

@@ -144,7 +144,8 @@ final class NodeReader {
     String why = channels.isEmpty() ? "its node has none" : "no sink's 'from' names it";
     for (Source source : sources) {
       if (!taken.contains(source.name())) {
-        problems.error(source.line(), "source " + quoted(source.name()) + " reaches no sink: " + why);
+        problems.error(
+            source.line(), "source " + quoted(source.name()) + " reaches no sink: " + why);
       }
     }
   }

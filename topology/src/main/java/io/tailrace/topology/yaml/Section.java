@@ -139,7 +139,8 @@ final class Section {
       if (!SUBSTITUTION.matcher(scalar.text()).find()) {
         return Optional.of(scalar.text());
       }
-      invalid(field, quoted(scalar.text()) + " uses ${...}, which is not supported in this version");
+      invalid(
+          field, quoted(scalar.text()) + " uses ${...}, which is not supported in this version");
     } else if (field.value() instanceof Absent) {
       error(field.line(), quoted(field.key()) + " has no value");
     } else {

@@ -12,9 +12,8 @@ final class SyntaxErrors {
 
   static UnreadableException explain(YamlEngineException e, String text) {
     if (e instanceof ReaderException unprintable) {
-      int at = Math.max(0, text.indexOf(unprintable.getCodePoint()));
       return new UnreadableException(
-          (int) text.substring(0, at + 1).lines().count(),
+          lineAt(text, text.indexOf(unprintable.getCodePoint())),
           "YAML does not allow the character U+%04X".formatted(unprintable.getCodePoint()));
     }
     if (!(e instanceof MarkedYamlEngineException marked)) {
@@ -33,6 +32,15 @@ final class SyntaxErrors {
             .orElse("");
     return new UnreadableException(
         line, "invalid YAML: " + marked.getProblem() + where + advice(marked, context, source));
+  }
+
+  static UnreadableException ofEscape(String text) {
+    return new UnreadableException(
+        lineAt(text, text.indexOf("\\U")), "invalid YAML: a \\U escape is out of range");
+  }
+
+  private static int lineAt(String text, int index) {
+    return (int) text.substring(0, index + 1).lines().count();
   }
 
   private static String advice(MarkedYamlEngineException e, String context, String source) {

@@ -1,8 +1,10 @@
 package io.tailrace.topology.yaml;
 
+import io.tailrace.topology.model.Channel;
 import io.tailrace.topology.model.Node;
 import io.tailrace.topology.model.Topology;
 import io.tailrace.topology.read.Problems;
+import io.tailrace.topology.read.UnreadableException;
 import io.tailrace.topology.yaml.Item.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +13,9 @@ import java.util.Set;
 
 /** Reads a topology from YAML. What it returns is whole only if it reported no error. */
 public final class YamlReader {
+  private static final int MOST_NODES = 10_000;
+  private static final int MOST_LINKS = 1_000_000;
+
   private YamlReader() {}
 
   public static Topology read(String text, Problems problems) {
@@ -34,6 +39,22 @@ public final class YamlReader {
     if (nodes.isEmpty() && section.isMap()) {
       problems.error(field.line(), "'nodes' is empty; a topology needs at least one node");
     }
-    return nodes.stream().map(node -> new NodeReader(node, problems).read()).toList();
+    if (nodes.size() > MOST_NODES) {
+      throw new UnreadableException(field.line(), "there are more than " + MOST_NODES + " nodes");
+    }
+    List<Node> read = new ArrayList<>();
+    long links = 0;
+    for (Field each : nodes) {
+      Node node = new NodeReader(each, problems).read();
+      read.add(node);
+      for (Channel channel : node.channels()) {
+        links += (long) channel.sources().size() * Math.max(1, channel.sinks().size());
+      }
+      if (links > MOST_LINKS) {
+        throw new UnreadableException(
+            each.line(), "there are more than " + MOST_LINKS + " links from a source to a sink");
+      }
+    }
+    return read;
   }
 }
