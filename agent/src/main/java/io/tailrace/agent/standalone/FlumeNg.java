@@ -1,0 +1,60 @@
+package io.tailrace.agent.standalone;
+
+import io.tailrace.console.Commands;
+import io.tailrace.console.Version;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** The {@code flume-ng} command. Its launcher has already taken the JVM's options. */
+@Command(
+    name = "flume-ng",
+    description = "Runs a Flume configuration file on Tailrace.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Version.class,
+    subcommands = {AgentCommand.class, HelpCommand.class},
+    footer = {"%nExample:", "  flume-ng agent -c conf -f conf/weblogs.conf -n a1"})
+public final class FlumeNg {
+  private static final Set<String> UNSUPPORTED_COMMANDS = Set.of("avro-client", "tool");
+  private static final Set<String> UNSUPPORTED_OPTIONS =
+      Set.of(
+          "-z",
+          "--zkConnString",
+          "-p",
+          "--zkBasePath",
+          "-u",
+          "--conf-uri",
+          "--conf-user",
+          "--conf-password",
+          "-b",
+          "--backup-directory",
+          "-i",
+          "--poll-interval",
+          "--plugins-path",
+          "-d",
+          "--dryrun");
+
+  @Spec private CommandSpec spec;
+
+  public static void main(String[] arguments) {
+    for (int at = 0; at < arguments.length; at++) {
+      String word = arguments[at].split("=", 2)[0];
+      if ((at == 0 ? UNSUPPORTED_COMMANDS : UNSUPPORTED_OPTIONS).contains(word)) {
+        System.err.println("flume-ng: " + word + " is not supported by this version of Tailrace");
+        System.exit(1);
+      }
+    }
+    System.exit(
+        Commands.of(new FlumeNg())
+            // The launcher finds the class path in "-c DIR", and would miss "-cDIR".
+            .setPosixClusteredShortOptionsAllowed(false)
+            .execute(arguments));
+  }
+
+  @Command(name = "version", description = "Shows the version.")
+  void version() {
+    spec.commandLine().printVersionHelp(spec.commandLine().getOut());
+  }
+}

@@ -1,0 +1,25 @@
+package io.tailrace.agent.standalone;
+
+final class TestingFlumeFile {
+  private TestingFlumeFile() {}
+
+  /** Agent a1, from netcat to avro. Its last setting is optional. */
+  static String relay(int sourcePort, int sinkPort) {
+    return """
+        a1.sources = in
+        a1.channels = queue
+        a1.sinks = out
+        a1.channels.queue.type = memory
+        a1.sources.in.type = netcat
+        a1.sources.in.channels = queue
+        a1.sources.in.bind = 127.0.0.1
+        a1.sources.in.port = %s
+        a1.sinks.out.type = avro
+        a1.sinks.out.channel = queue
+        a1.sinks.out.hostname = 127.0.0.1
+        a1.sinks.out.port = %s
+        a1.sinks.out.batch-size = 50
+        """
+        .formatted(sourcePort, sinkPort);
+  }
+}
