@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** Takes events from journals to sinks. One thread owns the cursors, the sinks and the disk state. */
+/**
+ * Takes events from journals to sinks. One thread owns the cursors, the sinks and the disk state.
+ */
 public final class Channel implements Task {
   private static final long LETTER_CHECK_MILLIS = 1_000;
   private static final long FINISH_MILLIS = 3_000;
@@ -32,11 +34,13 @@ public final class Channel implements Task {
     this.spec = spec;
     this.host = host;
     this.health = health;
-    slots = spec.plan().getSinksList().stream().map(sink -> new SinkSlot(sink, spec, host)).toList();
+    slots =
+        spec.plan().getSinksList().stream().map(sink -> new SinkSlot(sink, spec, host)).toList();
     books = new Books(spec, slots, host, health);
     pins = new Pins(spec.folder().child("pinned"), health);
     retries = new Retries(new DeadLetterFolder(spec.folder()), spec, host, health);
-    dispatcher = new Dispatcher(slots, books, pins, new Turns(slots, spec.plan().getPolicy(), host));
+    dispatcher =
+        new Dispatcher(slots, books, pins, new Turns(slots, spec.plan().getPolicy(), host));
     nextLetterCheck = host.clock().tickMillis();
   }
 

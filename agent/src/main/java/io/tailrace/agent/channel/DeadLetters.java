@@ -121,7 +121,9 @@ final class DeadLetters {
             .setSummary(summary)
             .setBatch(ByteString.copyFrom(events.encoded()))
             .build();
-    folder.files().write(summary.getId() + PENDING, new Envelope(0, letter.toByteString()).encode());
+    folder
+        .files()
+        .write(summary.getId() + PENDING, new Envelope(0, letter.toByteString()).encode());
     return summary;
   }
 

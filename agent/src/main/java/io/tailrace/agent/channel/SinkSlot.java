@@ -75,7 +75,8 @@ final class SinkSlot {
         return wait;
       }
       SinkContext context =
-          new SinkContext(Settings.of(plan), sinkScope, host.clock(), host.random(), channel.wake());
+          new SinkContext(
+              Settings.of(plan), sinkScope, host.clock(), host.random(), channel.wake());
       opening =
           new Background<>(
               host.scheduler(),

@@ -57,7 +57,9 @@ public final class JournalView {
   public List<Span> spansOf(String channel) {
     return spans.stream()
         .filter(span -> span.getChannel().equals(channel))
-        .map(span -> span.hasEnd() ? span : span.toBuilder().setEnd(end).setEndEvent(endEvent).build())
+        .map(
+            span ->
+                span.hasEnd() ? span : span.toBuilder().setEnd(end).setEndEvent(endEvent).build())
         .toList();
   }
 

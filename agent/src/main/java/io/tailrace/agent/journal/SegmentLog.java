@@ -177,7 +177,8 @@ final class SegmentLog implements AutoCloseable {
     long whole = base + both.capacity();
     for (long position = base; position < whole; position += recordBytes) {
       both.put(
-          new JournalRecord(position, whole, state.events(), 0, note, JournalRecord.NOTHING).head());
+          new JournalRecord(position, whole, state.events(), 0, note, JournalRecord.NOTHING)
+              .head());
     }
     return both.flip();
   }

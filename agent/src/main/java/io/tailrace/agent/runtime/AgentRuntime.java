@@ -73,7 +73,9 @@ public final class AgentRuntime implements PlanRunner {
     Path folder = stateDir.toAbsolutePath();
     try {
       host.disk().createFolder(folder);
-      FolderLock lock = FolderLock.tryTake(folder).orElseThrow(() -> new IOException("another agent is using it"));
+      FolderLock lock =
+          FolderLock.tryTake(folder)
+              .orElseThrow(() -> new IOException("another agent is using it"));
       try {
         return new AgentRuntime(
             folder,

@@ -135,7 +135,9 @@ final class ChannelRunner {
             health,
             this::healthOf,
             components::sink,
-            entry.getStage() == Stage.DRAINING ? Optional.of(() -> flag.set(true)) : Optional.empty(),
+            entry.getStage() == Stage.DRAINING
+                ? Optional.of(() -> flag.set(true))
+                : Optional.empty(),
             worker::wake);
     supervisor.run(Optional.of(() -> Channel.open(spec, host)));
     worker.wake();

@@ -34,7 +34,9 @@ public final class DeadLetterIndex {
     return letters;
   }
 
-  /** Has a letter's channel try it again, as soon as that runs; false if there is no such letter. */
+  /**
+   * Has a letter's channel try it again, as soon as that runs; false if there is no such letter.
+   */
   public boolean retry(String id) throws IOException {
     for (DeadLetterFolder folder : folders()) {
       if (folder.retry(id)) {

@@ -9,7 +9,9 @@ import io.tailrace.proto.state.Manifest;
 import java.io.IOException;
 import java.util.Optional;
 
-/** One topology on this agent: its stored manifest, which always changes before the pipeline does. */
+/**
+ * One topology on this agent: its stored manifest, which always changes before the pipeline does.
+ */
 final class Deployment {
   private final TopologyFolder folder;
   private final Host host;

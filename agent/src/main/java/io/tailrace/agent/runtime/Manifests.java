@@ -41,7 +41,10 @@ final class Manifests {
     for (SourcePlan source : plan.getSourcesList()) {
       String name = source.getSource().getName();
       SourceEntry old = sources.remove(succession.sources().get(name));
-      after.addSourcesBuilder().setId(old == null ? newId(name, host) : old.getId()).setPlan(source);
+      after
+          .addSourcesBuilder()
+          .setId(old == null ? newId(name, host) : old.getId())
+          .setPlan(source);
     }
     for (ChannelPlan channel : plan.getChannelsList()) {
       String name = channel.getName();

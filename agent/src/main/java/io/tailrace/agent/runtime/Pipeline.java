@@ -88,7 +88,8 @@ final class Pipeline {
   /** Lets go of what a stored {@link #withoutDrained} no longer lists. */
   void retire(Manifest next) throws IOException {
     for (SourceEntry entry : next.getSourcesList()) {
-      SourceRunner runner = entry.getStage() == Stage.RETIRED ? sources.remove(entry.getId()) : null;
+      SourceRunner runner =
+          entry.getStage() == Stage.RETIRED ? sources.remove(entry.getId()) : null;
       if (runner != null) {
         runner.end();
         awaitSources(runner::hasEnded);

@@ -15,7 +15,9 @@ final class PortCheck {
   private record Endpoint(String host, int port) {
     static Optional<Endpoint> of(Component component) {
       Source source = new Source(component, 0, false);
-      return source.bind().flatMap(host -> source.port().map(port -> new Endpoint(host, port.intValue())));
+      return source
+          .bind()
+          .flatMap(host -> source.port().map(port -> new Endpoint(host, port.intValue())));
     }
   }
 

@@ -31,7 +31,8 @@ final class Reports {
             .addAllGaps(channel.getGapsList());
     channel
         .getMetricsMap()
-        .forEach((name, value) -> merged.putMetrics(name, value + sink.getMetricsOrDefault(name, 0)));
+        .forEach(
+            (name, value) -> merged.putMetrics(name, value + sink.getMetricsOrDefault(name, 0)));
     if (channel.getState() == ComponentReport.State.FAILING) {
       merged.setState(ComponentReport.State.FAILING);
     }

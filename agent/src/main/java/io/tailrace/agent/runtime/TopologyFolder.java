@@ -23,7 +23,8 @@ record TopologyFolder(String topology, StateFolder root) {
     List<TopologyFolder> folders = new ArrayList<>();
     for (String name : disk.list(stateDir)) {
       if (name.startsWith(PREFIX)) {
-        String topology = URLDecoder.decode(name.substring(PREFIX.length()), StandardCharsets.UTF_8);
+        String topology =
+            URLDecoder.decode(name.substring(PREFIX.length()), StandardCharsets.UTF_8);
         folders.add(of(disk, stateDir, topology));
       }
     }

@@ -33,7 +33,8 @@ public final class LoggerSink implements Sink {
       String headers = Printable.of(run.headers().toString());
       for (int event = run.firstEvent(); event < run.endEvent(); event++) {
         int shown = Math.min(maxBytes, events.length(event));
-        String body = new String(events.bytes(), events.offset(event), shown, StandardCharsets.UTF_8);
+        String body =
+            new String(events.bytes(), events.offset(event), shown, StandardCharsets.UTF_8);
         String more = shown < events.length(event) ? "..." : "";
         LOG.info("Event: { headers:{} body: {}{} }", headers, Printable.of(body), more);
       }

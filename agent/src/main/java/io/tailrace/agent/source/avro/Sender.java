@@ -3,9 +3,7 @@ package io.tailrace.agent.source.avro;
 import io.tailrace.agent.net.Connection;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** One client of an avro source. */
 final class Sender {

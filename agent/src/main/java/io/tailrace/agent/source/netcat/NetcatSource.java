@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.netcat;
 
+import io.tailrace.agent.batch.Batch;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.health.Metric;
 import io.tailrace.agent.net.Connection;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import io.tailrace.agent.batch.Batch;
 
 /** Takes lines over TCP, and replies OK to each once it is stored. */
 public final class NetcatSource implements Source {
@@ -110,7 +110,8 @@ public final class NetcatSource implements Source {
 
   private void add(byte[] bytes, int offset, int length, boolean split) {
     if (charset.isPresent()) {
-      byte[] text = new String(bytes, offset, length, charset.get()).getBytes(StandardCharsets.UTF_8);
+      byte[] text =
+          new String(bytes, offset, length, charset.get()).getBytes(StandardCharsets.UTF_8);
       builder.add(text, 0, text.length);
     } else {
       builder.add(bytes, offset, length);
