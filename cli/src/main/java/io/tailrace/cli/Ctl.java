@@ -1,7 +1,12 @@
 package io.tailrace.cli;
 
+import io.tailrace.cli.deadletters.DeadLettersCommand;
 import io.tailrace.cli.demo.DemoCommand;
+import io.tailrace.cli.file.ValidateCommand;
+import io.tailrace.cli.get.GetCommand;
 import io.tailrace.cli.local.UpCommand;
+import io.tailrace.cli.rollout.ApplyCommand;
+import io.tailrace.cli.rollout.DeleteCommand;
 import io.tailrace.cli.status.StatusCommand;
 import io.tailrace.console.Commands;
 import io.tailrace.console.Version;
@@ -16,7 +21,12 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Version.class,
     subcommands = {
+      ApplyCommand.class,
       StatusCommand.class,
+      GetCommand.class,
+      DeleteCommand.class,
+      ValidateCommand.class,
+      DeadLettersCommand.class,
       UpCommand.class,
       DemoCommand.class,
     },

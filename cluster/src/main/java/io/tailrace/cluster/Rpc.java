@@ -6,6 +6,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
+import io.tailrace.proto.cluster.Leader;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,7 @@ public final class Rpc {
   public static final int KEEPALIVE_SECONDS = 10;
 
   private static final int MOST_REPLY_BYTES = 64 << 20;
+  private static final int MOST_STATUS_BYTES = 256 << 10;
 
   private Rpc() {}
 
@@ -32,7 +34,12 @@ public final class Rpc {
         .keepAliveTime(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
         .keepAliveTimeout(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
         .maxInboundMessageSize(MOST_REPLY_BYTES)
+        .maxInboundMetadataSize(MOST_STATUS_BYTES)
         .build();
+  }
+
+  public static String address(Leader leader) {
+    return HostAndPort.fromParts(leader.getHost(), leader.getPort()).toString();
   }
 
   /** The innermost reason, such as "Connection refused". */

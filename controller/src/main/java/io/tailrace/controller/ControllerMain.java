@@ -1,15 +1,18 @@
 package io.tailrace.controller;
 
 import io.tailrace.cluster.Defaults;
-import io.tailrace.console.CommandException;
 import io.tailrace.console.Commands;
 import io.tailrace.console.Version;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The {@code tailrace-controller} command. */
 @Command(
@@ -20,8 +23,15 @@ import picocli.CommandLine.Option;
     },
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
-    footer = {"%nExample:", "  tailrace-controller --dir /srv/tailrace --zk zk1:2181,zk2:2181/logs"})
+    footer = {
+      "%nExample:",
+      "  tailrace-controller --dir /srv/tailrace --zk zk1:2181,zk2:2181/logs"
+    })
 public final class ControllerMain implements Callable<Integer> {
+  private static final int MOST_PORT = 65_535;
+
+  @Spec private CommandSpec spec;
+
   @Option(
       names = "--dir",
       paramLabel = "DIR",
@@ -53,7 +63,21 @@ public final class ControllerMain implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() {
-    throw new CommandException("not built yet: " + List.of(dir, port, "" + zookeeper, zookeeperPort));
+  public Integer call() throws IOException {
+    for (int chosen : List.of(port, zookeeperPort)) {
+      if (chosen < 0 || chosen > MOST_PORT) {
+        throw new ParameterException(spec.commandLine(), chosen + " is not a port");
+      }
+    }
+    if (zookeeper != null && spec.commandLine().getParseResult().hasMatchedOption("--zk-port")) {
+      throw new ParameterException(
+          spec.commandLine(), "--zk-port is for the embedded server, which --zk replaces");
+    }
+    Controller.Options options =
+        new Controller.Options(dir, port, zookeeper, zookeeperPort, Patience.DEFAULT);
+    try (Controller controller = Controller.start(options)) {
+      Runtime.getRuntime().addShutdownHook(new Thread(controller::close, "stop"));
+      throw controller.failure().join();
+    }
   }
 }

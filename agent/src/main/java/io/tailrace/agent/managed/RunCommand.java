@@ -42,6 +42,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    throw new CommandException("not built yet: " + List.of(name, zookeeper, "" + stateDir, address));
+    throw new CommandException(
+        "not built yet: " + List.of(name, zookeeper, "" + stateDir, address));
   }
 }

@@ -20,14 +20,18 @@ public final class ContextOption {
   private @Nullable String file;
 
   public ControllerClient connect() {
+    return new ControllerClient(this::chosen);
+  }
+
+  private Path chosen() {
     if (file != null && !file.isEmpty()) {
-      return new ControllerClient(Path.of(file));
+      return Path.of(file);
     }
     Path local = Defaults.controllerDir().resolve(ContextFile.NAME);
     if (Files.notExists(local)) {
       throw new CommandException(
           "no cluster chosen: set TAILRACE_CONTEXT to a context.yaml, or use --context");
     }
-    return new ControllerClient(local);
+    return local;
   }
 }

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -30,19 +31,23 @@ import org.jspecify.annotations.Nullable;
  * a {@link CommandException}. For one thread at a time.
  */
 public final class ControllerClient implements AutoCloseable {
-  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(8);
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(6);
   private static final Duration ELECTION_PATIENCE = Duration.ofSeconds(3);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
 
   // Held, because java.util.logging forgets the level of a logger that nothing refers to.
   private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
-  private final Path contextFile;
+  private final Supplier<Path> contextFile;
   private String address = "";
   private @Nullable ManagedChannel channel;
 
   /** Connects at the first call. After a failure it reads the file again. */
   public ControllerClient(Path contextFile) {
+    this(() -> contextFile);
+  }
+
+  ControllerClient(Supplier<Path> contextFile) {
     this.contextFile = contextFile;
     GRPC_LOG.setLevel(Level.OFF);
   }
@@ -111,7 +116,7 @@ public final class ControllerClient implements AutoCloseable {
 
   private String configuredAddress() {
     try {
-      return ContextFile.read(contextFile).controller();
+      return ContextFile.read(contextFile.get()).controller();
     } catch (IOException e) {
       throw new CommandException("cannot read the context: " + Commands.describe(e), e);
     }

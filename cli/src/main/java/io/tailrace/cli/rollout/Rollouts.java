@@ -1,6 +1,7 @@
 package io.tailrace.cli.rollout;
 
 import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.file.TopologyText;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Output;
 import io.tailrace.proto.cluster.Rollout;
@@ -8,7 +9,6 @@ import io.tailrace.proto.control.ApplyRequest;
 import io.tailrace.proto.control.DeleteRequest;
 import io.tailrace.proto.control.RolloutProgress;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Applies and deletes topologies, with live progress. Prints no JSON: that is the caller's. */
@@ -30,7 +30,7 @@ public final class Rollouts {
     ApplyRequest request =
         ApplyRequest.newBuilder()
             .setFileName(file.toString())
-            .setSource(Files.readString(file))
+            .setSource(TopologyText.of(file, output))
             .build();
     return new RolloutFollower(client, output).follow(stub -> stub.apply(request));
   }

@@ -1,0 +1,186 @@
+package io.tailrace.agent.managed;
+
+import io.grpc.Status;
+import io.tailrace.agent.runtime.PlanRunner;
+import io.tailrace.cluster.FormatException;
+import io.tailrace.cluster.Loop;
+import io.tailrace.cluster.Rpc;
+import io.tailrace.cluster.ZooKeeperClient;
+import io.tailrace.console.Commands;
+import io.tailrace.proto.cluster.Leader;
+import io.tailrace.proto.control.AgentMessage;
+import io.tailrace.proto.control.AgentReply;
+import io.tailrace.proto.control.ControllerMessage;
+import io.tailrace.proto.control.DeadLetterResult;
+import io.tailrace.proto.control.Registration;
+import io.tailrace.topology.text.Printable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.apache.zookeeper.Watcher;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one stream open to the leading controller: reports go up, and requests come down. */
+final class ControllerLink implements ControllerStream.Listener, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ControllerLink.class);
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  private final ZooKeeperClient zooKeeper;
+  private final Registration registration;
+  private final Reporter reporter;
+  private final PlanRunner runner;
+  private final Consumer<String> onRefused;
+  private final Loop loop = new Loop("controller-link", this::step);
+  private final Watcher watcher = event -> loop.execute(this::checkLeader);
+  private final Backoff backoff = new Backoff(new Random());
+
+  // The last one known, which outlasts a loss of ZooKeeper.
+  private @Nullable Leader leader;
+  private long nextDialNanos = System.nanoTime();
+  private boolean welcomed;
+  private String lastComplaint = "";
+  private volatile @Nullable ControllerStream stream;
+
+  ControllerLink(
+      ZooKeeperClient zooKeeper,
+      Registration registration,
+      Reporter reporter,
+      PlanRunner runner,
+      Consumer<String> onRefused) {
+    this.zooKeeper = zooKeeper;
+    this.registration = registration;
+    this.reporter = reporter;
+    this.runner = runner;
+    this.onRefused = onRefused;
+  }
+
+  void start() {
+    zooKeeper.onConnectionChange(() -> loop.execute(this::checkLeader));
+    loop.start(POLL);
+  }
+
+  /** Reports now, if there is news. */
+  void wake() {
+    loop.wake();
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+    hangUp();
+  }
+
+  @Override
+  public void onMessage(ControllerStream from, ControllerMessage message) {
+    if (from != stream) {
+      return;
+    }
+    if (message.hasWelcome()) {
+      LOG.info("Registered with the controller at {}", from.address());
+      welcomed = true;
+      lastComplaint = "";
+      backoff.reset();
+      reporter.forgetSent();
+      step();
+    } else if (message.hasDeadLetters()) {
+      DeadLetterResult result =
+          DeadLetterRequests.answer(
+              message.getDeadLetters(), runner::deadLetters, runner::retryDeadLetter);
+      from.send(
+          AgentMessage.newBuilder()
+              .setReply(
+                  AgentReply.newBuilder()
+                      .setRequestId(message.getRequestId())
+                      .setDeadLetters(result)));
+    }
+  }
+
+  @Override
+  public void onEnd(ControllerStream from, Status status) {
+    if (from != stream) {
+      return;
+    }
+    hangUp();
+    pause();
+    String reason = Rpc.reason(status.asException());
+    if (status.getCode() == Status.Code.ALREADY_EXISTS
+        || status.getCode() == Status.Code.INVALID_ARGUMENT) {
+      onRefused.accept(reason);
+    } else {
+      complain("No link to the controller at " + from.address() + ": " + reason);
+    }
+  }
+
+  private void step() {
+    ControllerStream current = stream;
+    if (current == null) {
+      if (System.nanoTime() - nextDialNanos >= 0) {
+        findLeader();
+        dial();
+      }
+    } else if (welcomed && current.isReady()) {
+      reporter.due().ifPresent(report -> current.send(AgentMessage.newBuilder().setReport(report)));
+    }
+  }
+
+  /** A new leader is dialled after a short random pause, however long the last one was. */
+  private void checkLeader() {
+    Leader known = leader;
+    findLeader();
+    if (known != null && !Objects.equals(known, leader)) {
+      hangUp();
+      backoff.reset();
+      pause();
+    }
+    loop.wake();
+  }
+
+  private void findLeader() {
+    try {
+      zooKeeper
+          .watch(zooKeeper.layout().leader(), Leader.parser(), watcher)
+          .ifPresent(found -> leader = found);
+      if (leader == null) {
+        complain("No controller has led this cluster yet; waiting for one");
+      }
+    } catch (FormatException e) {
+      complain(Commands.describe(e));
+    } catch (IOException e) {
+      LOG.debug("Keeping the last known leader", e);
+    }
+  }
+
+  private void dial() {
+    Leader target = leader;
+    if (target == null) {
+      return;
+    }
+    welcomed = false;
+    ControllerStream opened = new ControllerStream(Rpc.address(target), this, loop);
+    stream = opened;
+    opened.send(AgentMessage.newBuilder().setRegistration(registration));
+  }
+
+  private void pause() {
+    nextDialNanos = System.nanoTime() + backoff.next().toNanos();
+  }
+
+  private void hangUp() {
+    ControllerStream current = stream;
+    stream = null;
+    if (current != null) {
+      current.close();
+    }
+  }
+
+  private void complain(String complaint) {
+    if (!complaint.equals(lastComplaint)) {
+      LOG.warn("{}", Printable.of(complaint));
+      lastComplaint = complaint;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.tailrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tailrace.console.Commands;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine;
+
+/** One run of {@code ctl}, in this process. Its output can be read while it runs. */
+final class CtlRun {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+  private final CompletableFuture<Integer> exit;
+
+  private CtlRun(String... arguments) {
+    CommandLine ctl =
+        Commands.of(new Ctl()).setOut(new PrintWriter(out)).setErr(new PrintWriter(err));
+    exit =
+        CompletableFuture.supplyAsync(
+            () -> ctl.execute(arguments), work -> new Thread(work).start());
+  }
+
+  static CtlRun start(String... arguments) {
+    return new CtlRun(arguments);
+  }
+
+  boolean isDone() {
+    return exit.isDone();
+  }
+
+  int exitCode() {
+    return exit.join();
+  }
+
+  CtlRun exits(int code) {
+    assertThat(exitCode()).as("%s%s", out, err).isEqualTo(code);
+    return this;
+  }
+
+  String out() {
+    return out.toString();
+  }
+
+  String err() {
+    return err.toString();
+  }
+}

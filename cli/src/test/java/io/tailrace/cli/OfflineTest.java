@@ -1,0 +1,124 @@
+package io.tailrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonParser;
+import io.tailrace.cluster.ContextFile;
+import io.tailrace.console.Commands;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+/** What {@code ctl} does with no cluster. */
+class OfflineTest {
+  private static final String VALID = TestingCluster.twoHops(4141, "/logs");
+  private static final String FLUME =
+      """
+      a1.sources = r1
+      a1.channels = c1
+      a1.sinks = k1
+      a1.sources.r1.type = netcat
+      a1.sources.r1.bind = 127.0.0.1
+      a1.sources.r1.port = 4444
+      a1.sources.r1.channels = c1
+      a1.channels.c1.type = memory
+      a1.sinks.k1.type = logger
+      a1.sinks.k1.channel = c1
+      """;
+
+  @TempDir Path dir;
+
+  @Test
+  void validateTakesYamlAndFlumeFiles() throws IOException {
+    assertThat(CtlRun.start("validate", file("a.yaml", VALID)).exits(0).out())
+        .endsWith("is valid: topology weblogs, 2 nodes\n");
+    assertThat(CtlRun.start("validate", file("a.conf", FLUME)).exits(0).out())
+        .endsWith("is valid: 1 Flume agent\n");
+  }
+
+  @Test
+  void mistakesAreAllReportedWithoutAController() throws IOException {
+    String bad =
+        file("bad.yaml", VALID.replace("taildir", "tailder").replace("node2.in", "node2.inn"));
+
+    assertThat(CtlRun.start("validate", bad).exits(1).out())
+        .contains("bad.yaml:5: error", "bad.yaml:7: error");
+    String json = CtlRun.start("validate", bad, "-o", "json").exits(1).out();
+    assertThat(JsonParser.parseString(json).getAsJsonObject().get("valid").getAsBoolean())
+        .isFalse();
+    assertThat(apply(bad))
+        .contains("nothing was applied", "bad.yaml:5: error", "bad.yaml:7: error");
+    assertThat(apply(file("a.conf", FLUME))).contains("is a Flume file");
+    assertThat(apply(dir.resolve("none.yaml").toString())).contains("none.yaml", "no such file");
+  }
+
+  @Test
+  void aBadContextGivesOneLine() throws IOException {
+    Map<String, String> causes =
+        Map.of(
+            dir.resolve("missing").toString(), "no such file",
+            dir.toString(), "is not a context file",
+            file("topology", VALID), "is not a context file",
+            file("broken", "a: [\n"), "is not a context file",
+            file("portless", "version: 1\ncontroller: here\n"), "must be HOST:PORT",
+            file("newer", "version: 2\n"), "has format 2");
+
+    causes.forEach(
+        (context, cause) ->
+            assertThat(CtlRun.start("status", "--context", context).exits(1).err())
+                .hasLineCount(1)
+                .contains(context, cause));
+  }
+
+  @Test
+  void aControllerThatNeverAnswersGivesOneLine() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String address = "127.0.0.1:" + silent.getLocalPort();
+      Path context = dir.resolve("context");
+      new ContextFile(address, "").write(context);
+
+      CtlRun apply = CtlRun.start("apply", file("a.yaml", VALID), "--context", context.toString());
+
+      assertThat(apply.exits(1).err()).hasLineCount(1).contains(address, "no answer");
+    }
+  }
+
+  @Test
+  void everyCommandHasAnExampleAndJson() {
+    checkHelp(Commands.of(new Ctl()));
+  }
+
+  @Test
+  void aMistypedCommandGetsASuggestion() {
+    assertThat(CtlRun.start("stauts").exits(2).err()).contains("ctl status", "ctl --help");
+  }
+
+  private static void checkHelp(CommandLine command) {
+    String[] path = (command.getCommandSpec().qualifiedName() + " --help").split(" ");
+    String help = CtlRun.start(Arrays.copyOfRange(path, 1, path.length)).exits(0).out();
+    assertThat(help)
+        .containsPattern(
+            "Examples?:\n.*ctl " + String.join(" ", Arrays.copyOfRange(path, 1, path.length - 1)));
+    if (command.getSubcommands().isEmpty()) {
+      assertThat(help).contains("--output");
+    }
+    command.getSubcommands().values().forEach(OfflineTest::checkHelp);
+  }
+
+  private String apply(String file) {
+    return CtlRun.start("apply", file, "--context", dir.resolve("unused").toString())
+        .exits(1)
+        .err();
+  }
+
+  private String file(String name, String text) throws IOException {
+    return Files.writeString(dir.resolve(name), text).toString();
+  }
+}

@@ -1,0 +1,217 @@
+package io.tailrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import io.tailrace.agent.managed.ManagedAgent;
+import io.tailrace.agent.runtime.PlanRunner;
+import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.client.UnreachableException;
+import io.tailrace.cluster.ContextFile;
+import io.tailrace.cluster.ZooKeeperClient;
+import io.tailrace.controller.Controller;
+import io.tailrace.controller.Patience;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A real controller, ZooKeeper and agents' control clients, in this process and on loopback. */
+final class TestingCluster implements AutoCloseable {
+  static final Duration LONG = Duration.ofSeconds(90);
+  static final Duration SHORT = Duration.ofMillis(300);
+
+  /** Never runs out in a test that expects success. */
+  static final Patience PATIENT = patience(LONG, LONG);
+
+  static {
+    LoggerContext logging = (LoggerContext) LoggerFactory.getILoggerFactory();
+    logging.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.ERROR);
+    logging.getLogger("io.tailrace").setLevel(Level.INFO);
+  }
+
+  /** Each change that any agent makes, in order. */
+  final List<String> changes = new CopyOnWriteArrayList<>();
+
+  private final Path dir;
+  private final Map<String, TestingPlanRunner> runners = new HashMap<>();
+  private final Map<String, ManagedAgent> agents = new HashMap<>();
+  private final List<AutoCloseable> owned = new ArrayList<>();
+  private Controller controller;
+  private Patience patience;
+  private int files;
+
+  TestingCluster(Path dir) {
+    this.dir = dir;
+  }
+
+  static Patience patience(Duration absent, Duration failing) {
+    return new Patience(absent, failing, LONG, LONG, Duration.ofSeconds(20));
+  }
+
+  static ConditionFactory eventually() {
+    return await().atMost(LONG).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25));
+  }
+
+  /** The design's first example. */
+  static String twoHops(int port, String path) {
+    return """
+        name: weblogs
+        nodes:
+          node1:
+            sources:
+              app: {type: taildir, paths: ["/var/log/app/*.log"]}
+            sinks:
+              out: {type: avro, to: node2.in}
+          node2:
+            sources:
+              in: {type: avro, port: %d}
+            sinks:
+              store: {type: hdfs, path: "file://%s"}
+        """
+        .formatted(port, path);
+  }
+
+  /** Starts the controller and the agents, and waits until these have registered. */
+  void start(Patience chosen, String... names) throws IOException {
+    patience = chosen;
+    startController();
+    for (String name : names) {
+      startAgent(name);
+    }
+    awaitConnected(names.length);
+  }
+
+  void startController() throws IOException {
+    controller = Controller.start(new Controller.Options(controllerDir(), 0, null, 0, patience));
+  }
+
+  void stopController() {
+    controller.close();
+  }
+
+  Path controllerDir() {
+    return dir.resolve("controller");
+  }
+
+  Path context() {
+    return controllerDir().resolve(ContextFile.NAME);
+  }
+
+  String zooKeeper() throws IOException {
+    return ContextFile.read(context()).zookeeper();
+  }
+
+  ZooKeeperClient connectToZooKeeper(String connectString) throws IOException {
+    ZooKeeperClient client = own(new ZooKeeperClient(connectString, LONG));
+    client.start();
+    eventually().until(client::isConnected);
+    return client;
+  }
+
+  TestingPlanRunner runner(String name) {
+    return runners.computeIfAbsent(name, unused -> new TestingPlanRunner(name, changes));
+  }
+
+  Path stateDir(String name) throws IOException {
+    return Files.createDirectories(dir.resolve("agents").resolve(name));
+  }
+
+  void startAgent(String name) throws IOException {
+    startAgent(name, "127.0.0.1", zooKeeper(), LONG);
+  }
+
+  void startAgent(String name, String address, String zooKeeper, Duration session)
+      throws IOException {
+    ManagedAgent.Options options =
+        new ManagedAgent.Options(name, address, stateDir(name), zooKeeper, session);
+    agents.put(name, startAgent(options, runner(name)));
+  }
+
+  ManagedAgent startAgent(ManagedAgent.Options options, PlanRunner runner) throws IOException {
+    ManagedAgent agent = own(new ManagedAgent(options, runner));
+    agent.start();
+    return agent;
+  }
+
+  void stopAgent(String name) {
+    agents.remove(name).close();
+  }
+
+  void awaitConnected(int count) {
+    try (ControllerClient client = new ControllerClient(context())) {
+      eventually()
+          .ignoreException(UnreachableException.class)
+          .until(
+              () ->
+                  client.agents().getAgentsList().stream()
+                          .filter(agent -> agent.getConnected() && agent.hasReportAgeMillis())
+                          .count()
+                      == count);
+    }
+  }
+
+  Path file(String text) throws IOException {
+    return Files.writeString(dir.resolve("topology-" + ++files + ".yaml"), text);
+  }
+
+  CtlRun apply(String yaml) throws IOException {
+    return ctl("apply", file(yaml).toString());
+  }
+
+  CtlRun ctl(String... arguments) {
+    return CtlRun.start(
+        Stream.concat(Stream.of(arguments), Stream.of("--context", context().toString()))
+            .toArray(String[]::new));
+  }
+
+  /** Waits for {@code ctl status} to end with this code and to say all of this. */
+  String awaitStatus(int exitCode, String... parts) {
+    AtomicReference<String> seen = new AtomicReference<>();
+    eventually()
+        .untilAsserted(
+            () -> {
+              seen.set(ctl("status").exits(exitCode).out());
+              assertThat(seen.get().replaceAll("\\s+", " ")).contains(parts);
+            });
+    return seen.get();
+  }
+
+  <T extends AutoCloseable> T own(T part) {
+    owned.add(part);
+    return part;
+  }
+
+  /** All at once, since each ZooKeeper client takes a tenth of a second to close. */
+  @Override
+  public void close() throws InterruptedException {
+    ExecutorService closers = Executors.newCachedThreadPool();
+    closers.invokeAll(owned.stream().map(TestingCluster::closing).toList());
+    closers.shutdown();
+    if (controller != null) {
+      controller.close();
+    }
+  }
+
+  private static Callable<Void> closing(AutoCloseable part) {
+    return () -> {
+      part.close();
+      return null;
+    };
+  }
+}

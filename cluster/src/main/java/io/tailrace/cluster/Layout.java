@@ -1,0 +1,66 @@
+package io.tailrace.cluster;
+
+/**
+ * The paths of a cluster's znodes.
+ *
+ * <pre>
+ * /tailrace/cluster                       ClusterInfo
+ * /tailrace/election/...                  one ephemeral node for each controller
+ * /tailrace/leader                        Leader; the znode's version is the leader's epoch
+ * /tailrace/topologies/NAME               TopologyState
+ * /tailrace/revisions/NAME/NUMBER         Revision, immutable
+ * /tailrace/plans/HASH                    Plan, immutable
+ * /tailrace/agents/NAME                   Assignment
+ * </pre>
+ *
+ * @param root {@code /tailrace}, below the chroot if there is one
+ */
+public record Layout(String root) {
+  public String cluster() {
+    return root + "/cluster";
+  }
+
+  public String election() {
+    return root + "/election";
+  }
+
+  public String leader() {
+    return root + "/leader";
+  }
+
+  public String topologies() {
+    return root + "/topologies";
+  }
+
+  public String topology(String name) {
+    return topologies() + "/" + name;
+  }
+
+  public String revisions() {
+    return root + "/revisions";
+  }
+
+  public String revisions(String topology) {
+    return revisions() + "/" + topology;
+  }
+
+  public String revision(String topology, int number) {
+    return revisions(topology) + "/" + number;
+  }
+
+  public String plans() {
+    return root + "/plans";
+  }
+
+  public String plan(String hash) {
+    return plans() + "/" + hash;
+  }
+
+  public String agents() {
+    return root + "/agents";
+  }
+
+  public String agent(String name) {
+    return agents() + "/" + name;
+  }
+}

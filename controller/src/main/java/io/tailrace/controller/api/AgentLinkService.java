@@ -1,0 +1,87 @@
+package io.tailrace.controller.api;
+
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import io.tailrace.cluster.Hosts;
+import io.tailrace.controller.fleet.AgentSession;
+import io.tailrace.controller.fleet.Fleet;
+import io.tailrace.controller.leader.Leadership;
+import io.tailrace.proto.control.AgentLinkGrpc;
+import io.tailrace.proto.control.AgentMessage;
+import io.tailrace.proto.control.ControllerMessage;
+import io.tailrace.proto.control.Registration;
+import io.tailrace.topology.model.Names;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The controller's end of the agents' streams. */
+public final class AgentLinkService extends AgentLinkGrpc.AgentLinkImplBase {
+  private final Leadership leadership;
+
+  public AgentLinkService(Leadership leadership) {
+    this.leadership = leadership;
+  }
+
+  @Override
+  public StreamObserver<AgentMessage> connect(StreamObserver<ControllerMessage> down) {
+    // With a handler, sending on a stream that the agent has just dropped is not an error.
+    ((ServerCallStreamObserver<ControllerMessage>) down).setOnCancelHandler(() -> {});
+    return new Link(down);
+  }
+
+  private record Admitted(Fleet fleet, AgentSession session) {}
+
+  private final class Link implements StreamObserver<AgentMessage> {
+    private final StreamObserver<ControllerMessage> down;
+    private boolean greeted;
+    private @Nullable Admitted admitted;
+
+    Link(StreamObserver<ControllerMessage> down) {
+      this.down = down;
+    }
+
+    @Override
+    public void onNext(AgentMessage message) {
+      if (!greeted) {
+        greeted = true;
+        register(message.getRegistration());
+      } else if (admitted != null && message.hasReport()) {
+        admitted.fleet().onReport(admitted.session(), message.getReport());
+      } else if (admitted != null && message.hasReply()) {
+        admitted.session().onReply(message.getReply());
+      }
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      onCompleted();
+    }
+
+    @Override
+    public void onCompleted() {
+      if (admitted != null) {
+        admitted.fleet().onGone(admitted.session());
+      }
+    }
+
+    private void register(Registration registration) {
+      try {
+        Optional<String> mistake =
+            Names.isValid(registration.getAgent())
+                ? Hosts.mistakeIn(registration.getAddress())
+                : Optional.of(Names.RULE);
+        if (mistake.isPresent()) {
+          throw Status.INVALID_ARGUMENT.withDescription(mistake.get()).asRuntimeException();
+        }
+        Fleet fleet = leadership.term().fleet();
+        AgentSession session = new AgentSession(registration, down);
+        fleet.admit(session);
+        admitted = new Admitted(fleet, session);
+      } catch (StatusRuntimeException e) {
+        down.onError(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package io.tailrace.controller.fleet;
+
+import io.grpc.Status;
+import io.tailrace.console.Words;
+import io.tailrace.controller.Patience;
+import io.tailrace.controller.store.ClusterStore;
+import io.tailrace.proto.control.AgentReport;
+import io.tailrace.proto.control.ControllerMessage;
+import io.tailrace.proto.control.Registration;
+import io.tailrace.proto.control.Welcome;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The agents that have dialled this leader, and which of them holds each name. Thread-safe. */
+public final class Fleet {
+  /** So that the list of their znodes fits in one reply from ZooKeeper. */
+  public static final int MOST_AGENTS = 10_000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
+  private static final Duration RIVAL_MEMORY = Duration.ofMinutes(10);
+
+  private record Rival(String address, long nanos) {}
+
+  private final ClusterStore store;
+  private final Patience patience;
+  private final Runnable onNews;
+  private final long beganNanos = System.nanoTime();
+  private final Map<String, AgentSession> sessions = new ConcurrentHashMap<>();
+  private final Map<String, Rival> rivals = new ConcurrentHashMap<>();
+  private final Map<String, String> replacedRuns = new HashMap<>();
+  private final Map<String, String> copiedRuns = new HashMap<>();
+  private @Nullable Status ended;
+
+  public Fleet(ClusterStore store, Patience patience, Runnable onNews) {
+    this.store = store;
+    this.patience = patience;
+    this.onNews = onNews;
+  }
+
+  /** Gives a session its name, or throws the status that refuses it. */
+  public synchronized void admit(AgentSession session) {
+    if (ended != null) {
+      throw ended.asRuntimeException();
+    }
+    Registration claim = session.registration();
+    String name = claim.getAgent();
+    AgentSession holder = sessions.get(name);
+    if (holder == null) {
+      checkNewcomer(claim);
+    } else if (holder.isConnected()) {
+      checkSuccessor(claim, holder.registration());
+      holder.end(Status.UNAVAILABLE.withDescription("a newer stream took this one's place"));
+    }
+    sessions.put(name, session);
+    session.send(ControllerMessage.newBuilder().setWelcome(Welcome.getDefaultInstance()));
+    LOG.info("Agent {} connected, with the address {}", name, claim.getAddress());
+    onNews.run();
+  }
+
+  public void onReport(AgentSession session, AgentReport report) {
+    Optional<AgentReport> before = session.report();
+    session.onReport(report);
+    // The rest can wait for the leader's next tick.
+    if (before.isEmpty() || before.get().getGeneration() != report.getGeneration()) {
+      onNews.run();
+    }
+  }
+
+  public void onGone(AgentSession session) {
+    if (session.end(Status.CANCELLED)) {
+      LOG.info("Agent {} disconnected", session.registration().getAgent());
+    }
+  }
+
+  /** The agent's latest session in this term. */
+  public Optional<AgentSession> session(String agent) {
+    return Optional.ofNullable(sessions.get(agent));
+  }
+
+  public Collection<AgentSession> sessions() {
+    return sessions.values();
+  }
+
+  /** The latest report of an agent that is connected. */
+  public Optional<AgentReport> liveReport(String agent) {
+    return session(agent).filter(AgentSession::isConnected).flatMap(AgentSession::report);
+  }
+
+  /** The address of an agent that was lately refused this name. */
+  public Optional<String> rival(String agent) {
+    return Optional.ofNullable(rivals.get(agent))
+        .filter(rival -> System.nanoTime() - rival.nanos() < RIVAL_MEMORY.toNanos())
+        .map(Rival::address);
+  }
+
+  public synchronized void hangUp(Status why) {
+    ended = why;
+    sessions.values().forEach(session -> session.end(why));
+  }
+
+  private void checkNewcomer(Registration claim) {
+    String owner = store.assignment(claim.getAgent()).getStateId();
+    if (!store.agents().contains(claim.getAgent()) && store.agents().size() >= MOST_AGENTS) {
+      throw Status.RESOURCE_EXHAUSTED
+          .withDescription("the cluster has its limit of " + Words.count(MOST_AGENTS, "agent"))
+          .asRuntimeException();
+    }
+    // Otherwise a duplicate could take the name by being the first to find a new leader.
+    if (!owner.isEmpty()
+        && !owner.equals(claim.getStateId())
+        && System.nanoTime() - beganNanos < patience.absent().toNanos()) {
+      throw Status.UNAVAILABLE
+          .withDescription("it waits a moment for the agent that last had this name")
+          .asRuntimeException();
+    }
+  }
+
+  /**
+   * A state folder is locked, so a new run from it means that the old run is dead, even if its
+   * stream is still open. If the old run then dials again, the folder was copied, and the name goes
+   * back to it.
+   */
+  private void checkSuccessor(Registration claim, Registration holder) {
+    String name = claim.getAgent();
+    String run = claim.getRunId();
+    boolean sameFolder = claim.getStateId().equals(holder.getStateId());
+    if (sameFolder && !run.equals(copiedRuns.get(name))) {
+      if (!run.equals(holder.getRunId())) {
+        boolean original = run.equals(replacedRuns.get(name));
+        (original ? copiedRuns : replacedRuns).put(name, holder.getRunId());
+      }
+      return;
+    }
+    rivals.put(name, new Rival(claim.getAddress(), System.nanoTime()));
+    LOG.error("Refused a second agent named {}, with the address {}", name, claim.getAddress());
+    throw Status.ALREADY_EXISTS
+        .withDescription(
+            "the name '%s' is in use by a connected agent at %s%s"
+                .formatted(
+                    name,
+                    holder.getAddress(),
+                    sameFolder ? ", which has a copy of this state folder" : ""))
+        .asRuntimeException();
+  }
+}

@@ -1,0 +1,104 @@
+package io.tailrace.controller.store;
+
+import com.google.protobuf.ByteString;
+import io.grpc.Status;
+import io.tailrace.cluster.ZooKeeperClient;
+import io.tailrace.console.Words;
+import io.tailrace.proto.cluster.Leader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.curator.framework.api.transaction.CuratorOp;
+import org.apache.curator.framework.api.transaction.TransactionOp;
+import org.apache.zookeeper.data.Stat;
+
+/**
+ * Writes znodes for one leader. Each transaction checks the version of the leader's znode, which
+ * the next leader raises before it reads anything, so a leader that was paused can write nothing.
+ */
+final class FencedWriter {
+  /** ZooKeeper hangs up on a request of 1 MiB, which would look like a lost connection. */
+  static final int MOST_REQUEST_BYTES = 900 << 10;
+
+  private static final int OVERHEAD_BYTES = 64;
+
+  /** Creates a znode, or sets one that exists. */
+  record Write(String path, ByteString data, boolean create) {
+    int size() {
+      return data.size() + path.length() + OVERHEAD_BYTES;
+    }
+  }
+
+  private final ZooKeeperClient zooKeeper;
+  private final int epoch;
+
+  private FencedWriter(ZooKeeperClient zooKeeper, int epoch) {
+    this.zooKeeper = zooKeeper;
+    this.epoch = epoch;
+  }
+
+  /** Starts a new epoch, provided that this controller's entry in the election still exists. */
+  static FencedWriter takeOver(ZooKeeperClient zooKeeper, String entry, Leader self)
+      throws IOException {
+    String path = zooKeeper.layout().leader();
+    return zooKeeper.send(
+        curator -> {
+          Stat earlier = curator.checkExists().forPath(path);
+          int epoch = earlier == null ? 0 : earlier.getVersion() + 1;
+          byte[] data = self.toBuilder().setEpoch(epoch).build().toByteArray();
+          TransactionOp op = curator.transactionOp();
+          curator
+              .transaction()
+              .forOperations(
+                  op.check().forPath(entry),
+                  earlier == null
+                      ? op.create().forPath(path, data)
+                      : op.setData().withVersion(epoch - 1).forPath(path, data));
+          return new FencedWriter(zooKeeper, epoch);
+        });
+  }
+
+  int epoch() {
+    return epoch;
+  }
+
+  /** Writes in order, in as few transactions as fit. Writes nothing if any one is too large. */
+  void write(List<Write> writes) throws IOException {
+    for (Write write : writes) {
+      if (write.size() > MOST_REQUEST_BYTES) {
+        throw Status.RESOURCE_EXHAUSTED
+            .withDescription(
+                "too large for ZooKeeper: %s would hold %s, and the limit is %s"
+                    .formatted(
+                        write.path(), Words.bytes(write.size()), Words.bytes(MOST_REQUEST_BYTES)))
+            .asRuntimeException();
+      }
+    }
+    int from = 0;
+    while (from < writes.size()) {
+      int to = from;
+      int bytes = 0;
+      while (to < writes.size() && bytes + writes.get(to).size() <= MOST_REQUEST_BYTES) {
+        bytes += writes.get(to++).size();
+      }
+      commit(writes.subList(from, to));
+      from = to;
+    }
+  }
+
+  private void commit(List<Write> writes) throws IOException {
+    zooKeeper.send(
+        curator -> {
+          TransactionOp op = curator.transactionOp();
+          List<CuratorOp> ops = new ArrayList<>();
+          ops.add(op.check().withVersion(epoch).forPath(zooKeeper.layout().leader()));
+          for (Write write : writes) {
+            ops.add(
+                write.create()
+                    ? op.create().forPath(write.path(), write.data().toByteArray())
+                    : op.setData().forPath(write.path(), write.data().toByteArray()));
+          }
+          return curator.transaction().forOperations(ops);
+        });
+  }
+}
