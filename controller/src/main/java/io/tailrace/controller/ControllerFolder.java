@@ -1,37 +1,30 @@
 package io.tailrace.controller;
 
 import io.tailrace.cluster.ContextFile;
+import io.tailrace.cluster.FolderLock;
 import io.tailrace.cluster.Formats;
 import io.tailrace.cluster.StateFiles;
 import io.tailrace.proto.cluster.ControllerIdentity;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
 /** The controller's folder, locked while in use. It remembers who the controller is. */
 final class ControllerFolder implements AutoCloseable {
   private final Path dir;
-  private final FileChannel lock;
+  private final FolderLock lock;
   private ControllerIdentity identity;
 
-  private ControllerFolder(Path dir, FileChannel lock, ControllerIdentity identity) {
+  private ControllerFolder(Path dir, FolderLock lock, ControllerIdentity identity) {
     this.dir = dir;
     this.lock = lock;
     this.identity = identity;
   }
 
   static ControllerFolder open(Path dir) throws IOException {
-    Files.createDirectories(dir);
-    FileChannel lock =
-        FileChannel.open(dir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    FolderLock lock =
+        FolderLock.tryTake(dir).orElseThrow(() -> new IOException(dir + " is in use by another controller"));
     try {
-      if (!tryLock(lock)) {
-        throw new IOException(dir + " is in use by another controller");
-      }
       ControllerIdentity identity =
           StateFiles.read(dir.resolve("identity"), ControllerIdentity.parser())
               .orElseGet(
@@ -67,13 +60,5 @@ final class ControllerFolder implements AutoCloseable {
   @Override
   public void close() throws IOException {
     lock.close();
-  }
-
-  private static boolean tryLock(FileChannel lock) throws IOException {
-    try {
-      return lock.tryLock() != null;
-    } catch (OverlappingFileLockException e) {
-      return false;
-    }
   }
 }

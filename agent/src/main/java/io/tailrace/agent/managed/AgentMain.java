@@ -12,7 +12,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Version.class,
-    subcommands = {RunCommand.class},
+    subcommands = {RunCommand.class, DeadLettersCommand.class},
     footer = {"%nExample:", "  tailrace-agent run --name node1"})
 public final class AgentMain {
   public static void main(String[] arguments) {

@@ -33,7 +33,7 @@ public final class ManagedAgent implements AutoCloseable {
   private final CompletableFuture<String> refusal = new CompletableFuture<>();
   private boolean closed;
 
-  /** Starts nothing yet. From here on, the runner is this agent's to close. */
+  /** Starts nothing yet. Closing the agent closes the runner. */
   public ManagedAgent(Options options, PlanRunner runner) throws IOException {
     this.runner = runner;
     Identity identity = Identity.open(options.stateDir(), options.name());

@@ -45,7 +45,7 @@ final class RolloutText {
       if (node.getState() == NodeStatus.State.LEAVING) {
         lines.add(node.getAgent() + " " + node.getDetail() + ".");
       } else if (node.getState() == NodeStatus.State.DRAINING) {
-        lines.add(node.getAgent() + " still holds events, and drains; see 'ctl status'.");
+        lines.add(node.getAgent() + " is draining; see 'ctl status'.");
       }
     }
     return lines;
