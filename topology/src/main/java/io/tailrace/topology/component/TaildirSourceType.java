@@ -3,6 +3,7 @@ package io.tailrace.topology.component;
 import static io.tailrace.topology.setting.SettingTypes.CHARSET;
 import static io.tailrace.topology.setting.SettingTypes.DURATION;
 import static io.tailrace.topology.setting.SettingTypes.FLAG;
+import static io.tailrace.topology.setting.SettingTypes.REGEX;
 import static io.tailrace.topology.setting.SettingTypes.SIZE;
 import static io.tailrace.topology.setting.SettingTypes.TEXT;
 import static io.tailrace.topology.setting.SettingTypes.TEXT_MAP;
@@ -59,7 +60,7 @@ public final class TaildirSourceType {
       Setting.named("charset", CHARSET)
           .describedAs("Converts lines from this charset to UTF-8. Unset, bytes pass unchanged.");
   public static final Setting<Pattern> MULTILINE_START =
-      Setting.named("multiline.start", parsed("regex", Pattern::compile))
+      Setting.named("multiline.start", REGEX)
           .describedAs("Joins lines: one in which this is found starts the next event.");
   public static final Setting<Boolean> MULTILINE_INDENTED =
       Setting.named("multiline.indented", FLAG)

@@ -1,0 +1,130 @@
+package io.tailrace.agent.source.taildir;
+
+import io.tailrace.agent.source.taildir.file.Compression;
+import io.tailrace.agent.source.taildir.file.Content;
+import io.tailrace.agent.source.taildir.file.Disk;
+import io.tailrace.agent.source.taildir.file.Marks;
+import io.tailrace.agent.source.taildir.file.PathText;
+import io.tailrace.agent.source.taildir.scan.Found;
+import io.tailrace.agent.source.taildir.scan.Original;
+import io.tailrace.proto.taildir.Mark;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file that holds no known log, and what one scan has needed to learn of it. */
+final class Candidate {
+  final Found found;
+  final String location;
+  final String fileName;
+  final List<Original> originals;
+
+  /** Whether a known log has been found in it. */
+  boolean adopted;
+
+  /** Why it cannot be judged in this scan. */
+  @Nullable IOException failure;
+
+  private final Disk disk;
+  private final boolean abandoned;
+  private @Nullable Compression compression;
+  private @Nullable Mark head;
+  private @Nullable Mark end;
+  private boolean cutShort;
+
+  /**
+   * Nothing is read until it is asked for.
+   *
+   * @param abandoned whether, if it is an unfinished archive, it is to be taken as it is
+   */
+  Candidate(Disk disk, Found found, boolean abandoned) {
+    this.disk = disk;
+    this.found = found;
+    this.abandoned = abandoned;
+    location = PathText.of(found.path());
+    fileName = PathText.nameOf(location);
+    originals = Original.allOf(fileName);
+  }
+
+  Content open() throws IOException {
+    return open(compression() == Compression.GZIP);
+  }
+
+  Compression compression() throws IOException {
+    if (compression == null) {
+      try (Content file = open(false)) {
+        compression = Compression.of(file, fileName);
+      }
+    }
+    return compression;
+  }
+
+  boolean isPlain() throws IOException {
+    return compression() == Compression.NONE;
+  }
+
+  Mark head() throws IOException {
+    if (head == null) {
+      try (Content content = open()) {
+        head = Marks.head(content, 0);
+      }
+    }
+    return head;
+  }
+
+  /**
+   * Marks the last bytes of text, for which an archive must be unpacked.
+   *
+   * @throws EOFException if it is an archive that is still being written
+   */
+  Mark end() throws IOException {
+    if (end == null) {
+      head();
+      try (Content content = open()) {
+        end = Marks.before(content, content.length());
+        cutShort = content.isCutShort();
+      }
+    }
+    if (cutShort && !abandoned) {
+      throw new EOFException(location);
+    }
+    return end;
+  }
+
+  /** Marks the file's own last bytes. Those of an archive hold a checksum of all the rest. */
+  Mark rawEnd() throws IOException {
+    try (Content file = open(false)) {
+      return Marks.before(file, file.length());
+    }
+  }
+
+  long length() throws IOException {
+    return end().getEnd();
+  }
+
+  boolean isCutShort() {
+    return cutShort;
+  }
+
+  /** Whether it holds exactly what has been seen of a log. */
+  boolean isAllOf(Log log) throws IOException {
+    return head().equals(log.head()) && end().equals(log.end);
+  }
+
+  boolean contains(List<Mark> marks) throws IOException {
+    try (Content content = open()) {
+      for (Mark mark : marks.stream().sorted(Comparator.comparingLong(Marks::start)).toList()) {
+        if (!Marks.isIn(content, mark)) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  private Content open(boolean gzipped) throws IOException {
+    return Content.open(disk, found.path(), found.stamp().id(), gzipped);
+  }
+}

@@ -1,0 +1,105 @@
+package io.tailrace.agent.source.taildir;
+
+import io.tailrace.agent.source.taildir.file.PathText;
+import io.tailrace.agent.source.taildir.scan.Original;
+import io.tailrace.agent.source.taildir.scan.Original.Likeness;
+import io.tailrace.agent.source.taildir.scan.Scan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the known logs from which, going by its name, a file may come. It serves one scan. */
+final class Kin {
+  /** How many generations of a log, and how many logs of one name, a file is compared with. */
+  private static final int MOST_COMPARED = 64;
+
+  private final Scan scan;
+  private final Map<String, List<Log>> byFamily = new HashMap<>();
+  private final Map<String, Set<String>> familiesByPlace = new HashMap<>();
+  private final Map<String, Set<String>> familiesByName = new HashMap<>();
+
+  /**
+   * A log from which a file may come.
+   *
+   * @param near whether the file lies in a folder that the log's family uses, or just below its own
+   */
+  record Relative(Log log, Likeness likeness, boolean near) {}
+
+  Kin(Collection<Log> logs, Scan scan) {
+    this.scan = scan;
+    logs.forEach(this::add);
+  }
+
+  void add(Log log) {
+    byFamily.computeIfAbsent(log.family(), unused -> new ArrayList<>()).add(log);
+    for (String place : List.of(log.family(), log.location())) {
+      familiesByPlace.computeIfAbsent(place, unused -> new HashSet<>()).add(log.family());
+      familiesByName
+          .computeIfAbsent(PathText.nameOf(place), unused -> new HashSet<>())
+          .add(log.family());
+    }
+  }
+
+  /** The logs of one family, the newest first. */
+  List<Log> membersOf(String family) {
+    List<Log> all = byFamily.getOrDefault(family, List.of());
+    List<Log> members = new ArrayList<>();
+    for (int index = all.size() - 1; index >= 0; index--) {
+      Log log = all.get(index);
+      if (members.size() < MOST_COMPARED || log.isOrphan() || log.isLive()) {
+        members.add(log);
+      }
+    }
+    return members;
+  }
+
+  List<Relative> relativesOf(Candidate file) {
+    String folder = PathText.folderOf(file.location);
+    Map<String, Likeness> local = new LinkedHashMap<>();
+    boolean belongsHere = false;
+    for (Original original : file.originals) {
+      note(local, familiesByPlace.get(folder + original.name()), original);
+      belongsHere |=
+          !original.isVague() && scan.holds(file.found.path().getParent(), original.name());
+    }
+    Map<String, Likeness> namesakes = new LinkedHashMap<>();
+    if (!belongsHere && local.isEmpty()) {
+      file.originals.forEach(o -> note(namesakes, familiesByName.get(o.name()), o));
+      namesakes.forEach(
+          (family, likeness) -> {
+            if (isNear(family, folder)) {
+              local.put(family, likeness);
+            }
+          });
+    }
+    boolean near = !local.isEmpty();
+    return (near ? local : namesakes)
+        .entrySet().stream()
+            .limit(MOST_COMPARED)
+            .flatMap(
+                family ->
+                    membersOf(family.getKey()).stream()
+                        .map(log -> new Relative(log, family.getValue(), near)))
+            .toList();
+  }
+
+  private boolean isNear(String family, String folder) {
+    String parent = PathText.folderOf(folder.substring(0, folder.length() - 1));
+    return PathText.folderOf(family).equals(parent)
+        || membersOf(family).stream()
+            .anyMatch(log -> PathText.folderOf(log.location()).equals(folder));
+  }
+
+  private static void note(
+      Map<String, Likeness> into, @Nullable Set<String> families, Original original) {
+    if (families != null) {
+      families.forEach(family -> into.putIfAbsent(family, original.likeness()));
+    }
+  }
+}

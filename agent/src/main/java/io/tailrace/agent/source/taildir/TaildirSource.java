@@ -1,0 +1,166 @@
+package io.tailrace.agent.source.taildir;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.batch.BatchBuilder;
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.health.Metric;
+import io.tailrace.agent.host.Clock;
+import io.tailrace.agent.journal.JournalException;
+import io.tailrace.agent.journal.JournalWriter;
+import io.tailrace.agent.source.Source;
+import io.tailrace.agent.source.SourceContext;
+import io.tailrace.agent.source.taildir.file.Disk;
+import io.tailrace.agent.source.taildir.text.TextFormat;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+
+/** Follows files as they grow and rotate, and stores each of their lines once. */
+public final class TaildirSource implements Source {
+  private static final long IDLE_MILLIS = 25;
+  private static final long LEVELS_MILLIS = 500;
+  private static final int BATCHES_PER_SYNC = 8;
+  private static final int TURNS_PER_SYNC = 2048;
+
+  private final JournalWriter journal;
+  private final Health health;
+  private final Clock clock;
+  private final Catalog catalog;
+  private final OpenLogs open;
+  private final Troubles troubles;
+  private final Tracker tracker;
+  private final LogReader reader;
+  private final Lookout lookout;
+  private final ReadQueue queue = new ReadQueue();
+  private final BatchBuilder batch = new BatchBuilder();
+  private boolean rewound;
+  private boolean levelsStale;
+  private long nextLevels = Long.MIN_VALUE;
+
+  public TaildirSource(SourceContext context) throws IOException {
+    this(context, Disk.LOCAL);
+  }
+
+  TaildirSource(SourceContext context, Disk disk) throws IOException {
+    journal = context.journal();
+    health = context.health();
+    clock = context.clock();
+    catalog = new Catalog(journal.progress());
+    long firstStart =
+        catalog.source().getVersion() == 0
+            ? clock.epochMillis()
+            : catalog.source().getFirstStartMillis();
+    Rules rules = new Rules(context.settings(), context.hostName(), firstStart);
+    TextFormat format = new TextFormat(context.settings());
+    open = new OpenLogs(disk, catalog, clock);
+    troubles = new Troubles(health);
+    tracker = new Tracker(disk, catalog, open, rules, format, troubles, health, clock);
+    reader = new LogReader(catalog, open, queue, format, batch, health, clock);
+    lookout = new Lookout(disk, open);
+  }
+
+  @Override
+  public long poll() throws IOException {
+    lookout.look(this::noteWrite);
+    if (rewound || lookout.isScanDue(clock.tickMillis())) {
+      scan();
+    }
+    queue.addDue(clock.tickMillis());
+    int batches = 0;
+    for (int turn = 0; turn < TURNS_PER_SYNC && batches < BATCHES_PER_SYNC && hasWork(); turn++) {
+      visit(queue.take(), reader::read);
+      if (batch.isFull()) {
+        append();
+        batches++;
+      }
+    }
+    // A full journal is not burdened with the mere growth of files.
+    if (!batch.isEmpty() || catalog.isEdited() || (catalog.hasAdvanced() && journal.hasRoom())) {
+      append();
+    }
+    journal.sync();
+    reportLevels();
+    return hasWork() ? 0 : IDLE_MILLIS;
+  }
+
+  @Override
+  public void rewind() throws IOException {
+    batch.clear();
+    catalog.rewind(journal.progress());
+    rewound = true;
+  }
+
+  @Override
+  public void close() {
+    lookout.close();
+    open.close();
+  }
+
+  private void scan() {
+    Tracker.Outcome outcome = tracker.update();
+    queue.refill(catalog.logs());
+    lookout.scanned(outcome, catalog.logs(), clock.tickMillis());
+    rewound = false;
+    levelsStale = true;
+    nextLevels = Long.MIN_VALUE;
+  }
+
+  private boolean hasWork() {
+    return !queue.isEmpty() && (!batch.isEmpty() || journal.hasRoom());
+  }
+
+  private void noteWrite(Log log) {
+    // Without room to read, it is still worth knowing how much there is and whether it is intact.
+    if (journal.hasRoom() || visit(log, open::observe)) {
+      queue.add(log);
+    }
+  }
+
+  /** Work on a log's file that returns false if the file no longer holds the log. */
+  private interface Visit {
+    boolean apply(Log log) throws IOException;
+  }
+
+  private boolean visit(Log log, Visit visit) {
+    levelsStale = true;
+    try {
+      if (visit.apply(log)) {
+        return true;
+      }
+      lookout.hastenScan();
+    } catch (NoSuchFileException e) {
+      lookout.hastenScan();
+    } catch (IOException e) {
+      troubles.report(log.path(), e);
+    }
+    log.suspect = true;
+    return false;
+  }
+
+  private void append() throws JournalException {
+    Map<String, ByteString> changes = catalog.takeChanges();
+    journal.append(batch.isEmpty() ? null : batch.build(), changes);
+  }
+
+  private void reportLevels() {
+    if (!levelsStale || clock.tickMillis() < nextLevels) {
+      return;
+    }
+    long tracked = 0;
+    long unread = 0;
+    long deleted = 0;
+    for (Log log : catalog.logs()) {
+      if (log.headers != null && !log.isLost()) {
+        tracked++;
+        unread += log.unreadBytes();
+        deleted += log.deleted ? log.stamp.size() : 0;
+      }
+    }
+    health.set(Metric.FILES_TRACKED, tracked);
+    health.set(Metric.FILES_OPEN, open.count());
+    health.set(Metric.UNREAD_BYTES, unread);
+    health.set(Metric.DELETED_FILE_BYTES, deleted);
+    levelsStale = false;
+    nextLevels = clock.tickMillis() + LEVELS_MILLIS;
+  }
+}

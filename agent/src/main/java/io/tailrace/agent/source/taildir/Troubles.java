@@ -1,0 +1,57 @@
+package io.tailrace.agent.source.taildir;
+
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.health.Metric;
+import io.tailrace.agent.source.taildir.file.PathText;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Reports what cannot be read, until a scan and the time before the next pass without it. */
+final class Troubles {
+  private static final int MOST_REPORTED = 10;
+
+  private final Health health;
+  private final Map<String, Long> lastSeenInScan = new HashMap<>();
+  private long scans;
+
+  Troubles(Health health) {
+    this.health = health;
+  }
+
+  void report(Path path, IOException cause) {
+    String name = PathText.of(path);
+    if (!lastSeenInScan.containsKey(name)) {
+      if (lastSeenInScan.size() >= MOST_REPORTED) {
+        return;
+      }
+      health.add(Metric.FAILURES, 1);
+    }
+    lastSeenInScan.put(name, scans);
+    health.problem(name, "cannot read " + name + ": " + reason(cause));
+  }
+
+  boolean exist() {
+    return !lastSeenInScan.isEmpty();
+  }
+
+  void scanEnded() {
+    for (String name : Map.copyOf(lastSeenInScan).keySet()) {
+      if (lastSeenInScan.remove(name, scans - 1)) {
+        health.clear(name);
+      }
+    }
+    scans++;
+  }
+
+  private static String reason(IOException cause) {
+    if (cause instanceof AccessDeniedException) {
+      return "permission denied to the user " + System.getProperty("user.name");
+    }
+    return String.valueOf(
+        cause instanceof FileSystemException failure ? failure.getReason() : cause.getMessage());
+  }
+}
