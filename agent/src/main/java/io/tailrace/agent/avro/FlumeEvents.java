@@ -31,7 +31,7 @@ public final class FlumeEvents {
       if (first < end) {
         ByteBuffer headers = AvroOutput.encode(encoder -> writeHeaders(encoder, run.headers()));
         for (int event = first; event < end; event++) {
-          out.writeFixed(headers.array());
+          out.writeFixed(headers);
           out.writeBytes(events.bytes(), events.offset(event), events.length(event));
         }
       }

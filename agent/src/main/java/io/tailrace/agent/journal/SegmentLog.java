@@ -133,16 +133,10 @@ final class SegmentLog implements AutoCloseable {
     dirty = false;
   }
 
-  /** Ends the last segment at the last sync, and starts one with a snapshot at {@code base}. */
+  /** Starts a segment with a snapshot. Whatever the one before holds past {@code base} is void. */
   SegmentFile startSegment(long base) throws IOException {
     close();
     end = synced;
-    if (!segments.isEmpty()) {
-      try (SegmentFile last = new SegmentFile(folder, segments.get(segments.size() - 1))) {
-        last.truncate(synced);
-        last.sync();
-      }
-    }
     Segment segment = new Segment(base, epoch);
     ByteBuffer snapshots = snapshotTwice(base);
     folder.write(segment.fileName(), snapshots);

@@ -92,7 +92,7 @@ final class Pipeline {
           entry.getStage() == Stage.RETIRED ? sources.remove(entry.getId()) : null;
       if (runner != null) {
         runner.end();
-        awaitSources(runner::hasEnded);
+        awaitEnd(runner::hasEnded);
       }
     }
     List<String> gone = new ArrayList<>(channels.keySet());
@@ -100,8 +100,7 @@ final class Pipeline {
     List<ChannelRunner> ending = gone.stream().map(channels::remove).toList();
     ending.forEach(ChannelRunner::end);
     follow(next);
-    host.scheduler()
-        .await(() -> ending.stream().allMatch(ChannelRunner::hasEnded), CHANNEL_STOP_MILLIS);
+    awaitEnd(() -> ending.stream().allMatch(ChannelRunner::hasEnded));
     for (String id : gone) {
       host.disk().delete(folder.channels().resolve(id));
     }
@@ -173,6 +172,11 @@ final class Pipeline {
   /** A source that hangs is not waited for: its own thread goes on with the change when it can. */
   private void awaitSources(BooleanSupplier stopped) {
     host.scheduler().await(stopped, SOURCE_STOP_MILLIS);
+  }
+
+  /** What has drained waits for nothing but the local disk, and its folder must not be shared. */
+  private void awaitEnd(BooleanSupplier ended) {
+    host.scheduler().await(ended, Integer.MAX_VALUE);
   }
 
   private void awaitChannels() {

@@ -1,0 +1,115 @@
+package io.tailrace.agent.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What goes wrong. Each seed draws a few kinds and uses only those, so that rare combinations come
+ * up far more often than if every run had everything.
+ */
+final class Faults {
+  private static final long LONGEST_MILLIS = 8_000;
+
+  private final Fleet fleet;
+  private final World world;
+  private final List<Runnable> kinds = new ArrayList<>();
+  private final Machine scapegoat;
+  private final double secondCrashChance;
+
+  Faults(Fleet fleet) {
+    this.fleet = fleet;
+    world = fleet.world;
+    scapegoat = world.pick(fleet.machines);
+    secondCrashChance = world.pick(List.of(0.0, 0.3, 0.6));
+    List<Runnable> all =
+        List.of(
+            () -> victim().crash(false),
+            () -> victim().crash(true),
+            () -> doom(victim(), false),
+            () -> doom(victim(), true),
+            () -> victim().stopCleanly(),
+            () -> victim().process().pausedUntil = world.tickMillis() + duration(),
+            () -> victim().disk.failSync(world.random.nextInt(6)),
+            () -> victim().disk.fill(duration()),
+            () -> victim().disk.fillNearly(duration()),
+            fleet.network::cut,
+            () -> fleet.network.stall(duration()),
+            () -> fleet.network.isolate(victim().plan.machine(), duration()),
+            this::misdirectName,
+            () -> fleet.store.goDown(duration()),
+            () -> fleet.store.failCall(world.random.nextInt(10)),
+            fleet.store::cutPower,
+            this::blockFolderOrRetry,
+            this::editPlan,
+            () -> victim().removeTopology());
+    while (kinds.size() < 2) {
+      all.stream().filter(kind -> world.chance(0.3)).forEach(kinds::add);
+    }
+    fleet.onStart = this::perhapsCrashAgain;
+  }
+
+  void inject() {
+    world.pick(kinds).run();
+  }
+
+  void heal() {
+    fleet.onStart = machine -> {};
+    fleet.network.heal();
+    fleet.store.heal();
+    for (Machine machine : fleet.machines) {
+      machine.disk.heal();
+      machine.process().reprieve();
+      machine.planChanged();
+    }
+  }
+
+  /** Often the same machine, since the worst cases need several faults in a row. */
+  private Machine victim() {
+    return world.chance(0.5) ? scapegoat : world.pick(fleet.machines);
+  }
+
+  private long duration() {
+    return 200 + world.random.nextLong(LONGEST_MILLIS) / world.pick(List.of(1, 4));
+  }
+
+  /** A crash in the middle of some work, most often right before a sync. */
+  private void doom(Machine machine, boolean powerCut) {
+    boolean atSync = world.chance(0.7);
+    int calls = (int) world.duration(atSync ? 20 : 60) - 1;
+    machine.process().doom(calls, atSync, () -> machine.crash(powerCut));
+  }
+
+  /** What a recovery builds on must itself survive the next crash. */
+  private void perhapsCrashAgain(Machine machine) {
+    if (world.chance(secondCrashChance)) {
+      int syncs = world.random.nextInt(24);
+      boolean powerCut = world.chance(0.6);
+      machine.process().doom(syncs, true, () -> machine.crash(powerCut));
+    }
+  }
+
+  private void misdirectName() {
+    List<Machine> tier = world.pick(fleet.tiers);
+    fleet.network.misdirect(
+        world.pick(tier).plan.machine(), world.pick(tier).plan.machine(), duration());
+    fleet.network.cut();
+  }
+
+  private void blockFolderOrRetry() {
+    boolean block = world.chance(0.5);
+    fleet.store.block(block ? world.pick(NumberedLog.APPS) : "");
+    if (!block) {
+      fleet.machines.forEach(Machine::retryDeadLetters);
+    }
+  }
+
+  private void editPlan() {
+    Machine machine = victim();
+    if (machine.runsItsPlan()) {
+      machine.plan.edit();
+      machine.planChanged();
+    }
+    // Senders catch up with moved ports one at a time.
+    world.pick(fleet.machines).planChanged();
+  }
+}

@@ -1,0 +1,211 @@
+package io.tailrace.agent.simulation;
+
+import com.google.protobuf.ByteString;
+import io.tailrace.agent.batch.Batch;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.journal.JournalException;
+import io.tailrace.agent.journal.JournalWriter;
+import io.tailrace.agent.net.Network;
+import io.tailrace.agent.runtime.AgentRuntime;
+import io.tailrace.agent.runtime.BuiltInComponents;
+import io.tailrace.agent.runtime.Components;
+import io.tailrace.agent.runtime.PlanRefusedException;
+import io.tailrace.agent.sink.SinkFactory;
+import io.tailrace.agent.sink.hdfs.HdfsSinkFactory;
+import io.tailrace.agent.source.Source;
+import io.tailrace.agent.source.SourceContext;
+import io.tailrace.proto.health.ComponentReport;
+import io.tailrace.proto.health.DeadLetter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A host that runs the real agent runtime, one process after another, on one disk. */
+final class Machine {
+  private static final Path STATE_DIR = Path.of("/state");
+
+  @FunctionalInterface
+  private interface Command {
+    void run() throws IOException, PlanRefusedException;
+  }
+
+  final NodePlan plan;
+  final NumberedLog log;
+  final SimulatedDisk disk;
+  private final Fleet fleet;
+  private final World world;
+  private Process process;
+  private AgentRuntime agent;
+  private long downUntil;
+  private boolean planIsCurrent;
+
+  Machine(Fleet fleet, NodePlan plan) {
+    this.fleet = fleet;
+    this.plan = plan;
+    world = fleet.world;
+    log = new NumberedLog(plan.machine(), world);
+    disk = new SimulatedDisk(world, fleet.sabotage);
+    process = new Process(world);
+    process.die();
+  }
+
+  Process process() {
+    return process;
+  }
+
+  /** Stays down for a while; a power cut also takes what the disk had not synced. */
+  void crash(boolean powerCut) {
+    process.die();
+    if (powerCut) {
+      disk.cutPower();
+    }
+    downUntil = world.tickMillis() + world.duration(5_000);
+  }
+
+  void stopCleanly() {
+    command(() -> agent.close());
+    crash(false);
+  }
+
+  /** Whether its plan has been taken, so that the next edit is a single one. */
+  boolean runsItsPlan() {
+    return planIsCurrent;
+  }
+
+  void planChanged() {
+    planIsCurrent = false;
+  }
+
+  /** The topology drains, until {@link #supervise} applies it again. */
+  void removeTopology() {
+    planIsCurrent = false;
+    command(() -> agent.remove(NodePlan.TOPOLOGY));
+  }
+
+  void retryDeadLetters() {
+    command(
+        () -> {
+          for (DeadLetter letter : agent.deadLetters()) {
+            agent.retryDeadLetter(letter.getId());
+          }
+        });
+  }
+
+  /** Does what systemd and the controller would: restarts the agent, and gives it its plan. */
+  void supervise() {
+    if (process.isDead() && world.tickMillis() >= downUntil) {
+      start();
+    }
+    if (!planIsCurrent) {
+      command(
+          () -> {
+            agent.apply(plan.build(), true);
+            planIsCurrent = true;
+          });
+    }
+  }
+
+  /** Why it is not yet at rest: empty if it runs its plan, is healthy, and holds nothing. */
+  String unrest() {
+    if (process.isDead() || !planIsCurrent) {
+      return plan.machine() + " does not run its plan";
+    }
+    for (ComponentReport component : agent.report().get(0).getComponentsList()) {
+      if (component.getState() != ComponentReport.State.RUNNING
+          || List.of("backlog_events", "pinned_events", "dead_letters").stream()
+              .anyMatch(level -> component.getMetricsOrDefault(level, 0) > 0)) {
+        return plan.machine() + ": " + component;
+      }
+    }
+    return "";
+  }
+
+  private void start() {
+    process = new Process(world);
+    agent = null;
+    fleet.starting(this);
+    Network network = fleet.network.of(process, plan.machine());
+    Host host = new Host(plan.machine(), world, disk.of(process), network, process, world.random);
+    Components components = components(network, new HdfsSinkFactory(fleet.store.of(process)));
+    command(
+        () -> {
+          host.disk().createFolder(STATE_DIR);
+          agent = new AgentRuntime(STATE_DIR, components, host, () -> {});
+          agent.resume();
+        });
+    if (agent == null) {
+      process.die();
+    }
+  }
+
+  private void command(Command command) {
+    if (process.isDead()) {
+      return;
+    }
+    try {
+      command.run();
+    } catch (Process.Died | IOException | PlanRefusedException e) {
+      fleet.lastRefusal = plan.machine() + ": " + e;
+    }
+  }
+
+  private Components components(Network network, SinkFactory hdfs) {
+    Components builtIn = new BuiltInComponents(network);
+    return new Components() {
+      @Override
+      public Source source(String type, SourceContext context) throws IOException {
+        if (plan.readsLog()) {
+          return log.reader(context);
+        }
+        return builtIn.source(
+            type, fleet.sabotage.removesDuplicateCheck() ? withoutProgress(context) : context);
+      }
+
+      @Override
+      public SinkFactory sink(String type) {
+        return type.equals("hdfs") ? hdfs : builtIn.sink(type);
+      }
+    };
+  }
+
+  /** A receiver that cannot see its streams' positions takes every repeat. */
+  private static SourceContext withoutProgress(SourceContext context) {
+    JournalWriter journal = context.journal();
+    JournalWriter forgetful =
+        new JournalWriter() {
+          @Override
+          public String id() {
+            return journal.id();
+          }
+
+          @Override
+          public Map<String, ByteString> progress() {
+            return Map.of();
+          }
+
+          @Override
+          public boolean hasRoom() {
+            return journal.hasRoom();
+          }
+
+          @Override
+          public void append(Batch batch, Map<String, ByteString> changes) throws JournalException {
+            journal.append(batch, changes);
+          }
+
+          @Override
+          public void sync() throws JournalException {
+            journal.sync();
+          }
+        };
+    return new SourceContext(
+        context.settings(),
+        forgetful,
+        context.health(),
+        context.clock(),
+        context.hostName(),
+        context.replyBeforeSync(),
+        context.wake());
+  }
+}

@@ -1,0 +1,145 @@
+package io.tailrace.agent.simulation;
+
+import io.tailrace.proto.plan.ChannelPlan;
+import io.tailrace.proto.plan.Component;
+import io.tailrace.proto.plan.Plan;
+import io.tailrace.proto.plan.Value;
+import io.tailrace.topology.plan.Plans;
+import io.tailrace.topology.setting.Values;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** One machine's plan, and the edits that an operator makes to it. */
+final class NodePlan {
+  static final String TOPOLOGY = "logs";
+
+  /** Every line belongs once under this root... */
+  static final String MAIN_ROOT = "sim://store/main/";
+
+  /** ...and, from an edge that fans out, once more under this one. */
+  static final String COPY_ROOT = "sim://store/copy/";
+
+  private final World world;
+  private final boolean readsLog;
+  private final boolean fansOut;
+  private final List<NodePlan> receivers;
+  private final String machine;
+  private final List<Integer> targets = new ArrayList<>();
+  private int port = Fleet.PORT;
+  private int sourceName;
+  private int channelName;
+  private int storeFolder;
+  private long rollCount;
+  private long journalLimit;
+  private ChannelPlan.Policy policy;
+
+  /**
+   * @param receivers empty for a collector
+   */
+  NodePlan(World world, String machine, boolean readsLog, List<NodePlan> receivers) {
+    this.world = world;
+    this.machine = machine;
+    this.readsLog = readsLog;
+    this.receivers = receivers;
+    fansOut = readsLog && world.chance(0.2);
+    // Targets past the receivers are hdfs sinks: a collector's own, or a sender's last resort.
+    int stores = receivers.isEmpty() ? world.random.nextInt(1, 3) : world.chance(0.15) ? 1 : 0;
+    for (int target = 0; target < receivers.size() + stores; target++) {
+      targets.add(target);
+    }
+    retune();
+  }
+
+  String machine() {
+    return machine;
+  }
+
+  boolean readsLog() {
+    return readsLog;
+  }
+
+  boolean fansOut() {
+    return fansOut;
+  }
+
+  /** One edit of a kind that must lose and repeat nothing. Senders learn of a port later. */
+  void edit() {
+    switch (world.random.nextInt(7)) {
+      case 0 -> sourceName++;
+      case 1 -> channelName++;
+      case 2 -> port = Fleet.otherPort(port);
+      case 3 -> storeFolder++;
+      case 4 -> Collections.rotate(targets, 1);
+      case 5 -> {
+        // A new name with new settings is another channel, so the old one drains.
+        channelName++;
+        storeFolder++;
+      }
+      default -> retune();
+    }
+  }
+
+  Plan build() {
+    Plan.Builder plan =
+        Plan.newBuilder().setFormatVersion(Plans.FORMAT_VERSION).setTopology(TOPOLOGY);
+    Component.Builder source =
+        plan.addSourcesBuilder().setJournalLimitBytes(journalLimit).getSourceBuilder();
+    source.setName("in" + sourceName);
+    if (readsLog) {
+      source
+          .setType("taildir")
+          .putSettings("paths", Values.list(List.of(Values.of("/logs/*.log"))));
+    } else {
+      source
+          .setType("avro")
+          .putSettings("bind", Values.of(machine))
+          .putSettings("port", Values.of(port));
+    }
+    ChannelPlan.Builder channel =
+        plan.addChannelsBuilder()
+            .setName("out" + channelName)
+            .addSources(source.getName())
+            .setPolicy(policy);
+    for (int target : targets) {
+      channel.addSinks(
+          target < receivers.size() ? hopTo(receivers.get(target)) : store(MAIN_ROOT, target));
+    }
+    if (fansOut) {
+      plan.addChannelsBuilder()
+          .setName("copy")
+          .addSources(source.getName())
+          .addSinks(store(COPY_ROOT, -1));
+    }
+    return plan.build();
+  }
+
+  private void retune() {
+    rollCount = world.pick(List.of(0L, 0L, 5L, 40L));
+    journalLimit = world.pick(List.of(1_500L, 6_000L, 1_000_000L));
+    policy = world.pick(List.of(ChannelPlan.Policy.FAILOVER, ChannelPlan.Policy.BALANCE));
+  }
+
+  private Component hopTo(NodePlan receiver) {
+    Value timeout = Values.of(Duration.ofMillis(1_000 + storeFolder));
+    return Component.newBuilder()
+        .setName("to-" + receiver.machine)
+        .setType("avro")
+        .putSettings("host", Values.of(receiver.machine))
+        .putSettings("port", Values.of(receiver.port))
+        .putSettings("connectTimeout", timeout)
+        .putSettings("requestTimeout", timeout)
+        .build();
+  }
+
+  private Component store(String root, int number) {
+    return Component.newBuilder()
+        .setName("store" + number)
+        .setType("hdfs")
+        .putSettings("path", Values.of(root + storeFolder + "/%{app}"))
+        .putSettings("roll.interval", Values.of(Duration.ofSeconds(2)))
+        .putSettings("roll.count", Values.of(rollCount))
+        .build();
+  }
+}
