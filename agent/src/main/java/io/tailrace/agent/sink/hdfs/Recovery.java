@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recovery {
   private static final long STUCK_MILLIS = 30_000;
+  private static final String STUCK_HINT = "; are its DataNodes up?";
 
   private final HdfsState state;
   private final Store.Connector connector;
   private final long startedAt;
   private final String problemKey;
   private final Set<HdfsFile> waiting;
+  private final Set<HdfsFile> ready = new LinkedHashSet<>();
   private @Nullable Store connected;
 
   Recovery(HdfsState state, Store.Connector connector, long startedAt) {
@@ -44,12 +46,21 @@ final class Recovery {
     boolean keepConnection = false;
     try {
       for (HdfsFile file : List.copyOf(waiting)) {
-        if (recover(store, file, context.health())) {
-          store.syncFolder(file.getFolder());
+        if (cutBack(store, file, context.health())) {
           waiting.remove(file);
         }
       }
-      report(store, context);
+      boolean stuck = context.clock().tickMillis() - startedAt >= STUCK_MILLIS;
+      // Renames come last: after a crash, a file that a job has since moved would look lost.
+      if (waiting.isEmpty() || stuck) {
+        publishReady(store, context.health());
+      }
+      if (waiting.isEmpty()) {
+        context.health().clear(problemKey);
+      } else if (stuck) {
+        String url = FileNames.url(store, waiting.iterator().next());
+        context.health().problem(problemKey, "still waiting for the lease on " + url + STUCK_HINT);
+      }
       keepConnection = !waiting.isEmpty();
       return waiting.isEmpty();
     } finally {
@@ -60,52 +71,58 @@ final class Recovery {
     }
   }
 
-  private static boolean recover(Store store, HdfsFile file, Health health) throws IOException {
+  /** True once the file is gone, or closed with nothing past its checkpoint and so ready. */
+  private boolean cutBack(Store store, HdfsFile file, Health health) throws IOException {
     String path = FileNames.hiddenPath(file);
     if (store.length(path).isEmpty()) {
-      // A complete file was renamed, and a job may have moved it on since.
-      if (!file.getComplete() && file.getLength() > 0 && !FileNames.seemsPublished(store, file)) {
-        Gaps.gone(health, store, file);
+      store.syncFolder(file.getFolder());
+      reportIfLost(store, file, health);
+      return true;
+    }
+    long length = 0;
+    if (file.getLength() > 0) {
+      OptionalLong closed = store.recoverLease(path) ? store.length(path) : OptionalLong.empty();
+      if (closed.isEmpty()) {
+        return false;
       }
-      return true;
+      length = closed.getAsLong();
     }
-    if (file.getLength() == 0) {
+    if (length == 0) {
       store.delete(path);
-      return true;
-    }
-    OptionalLong closedLength =
-        store.recoverLease(path) ? store.length(path) : OptionalLong.empty();
-    if (closedLength.isEmpty()) {
-      return false;
-    }
-    long length = closedLength.getAsLong();
-    if (length > file.getLength()) {
+      store.syncFolder(file.getFolder());
+    } else if (length > file.getLength()) {
       boolean cut = store.truncate(path, file.getLength());
       health.add(Metric.FILES_TRUNCATED, 1);
       if (!cut) {
         return false;
       }
-    } else if (length < file.getLength()) {
+    }
+    if (length < file.getLength()) {
       Gaps.shorter(health, store, file, length);
     }
-    if (length == 0) {
-      store.delete(path);
-    } else if (FileNames.publish(store, file)) {
-      health.add(Metric.FILES_RECOVERED, 1);
-    } else {
-      return false;
+    if (length > 0) {
+      ready.add(file);
     }
     return true;
   }
 
-  private void report(Store store, SinkContext context) {
-    if (waiting.isEmpty()) {
-      context.health().clear(problemKey);
-    } else if (context.clock().tickMillis() - startedAt >= STUCK_MILLIS) {
-      String url = FileNames.url(store, waiting.iterator().next());
-      context
-          .health()
-          .problem(problemKey, "still waiting for the lease on " + url + "; are its DataNodes up?");
+  private void publishReady(Store store, Health health) throws IOException {
+    for (HdfsFile file : List.copyOf(ready)) {
+      if (FileNames.publish(store, file)) {
+        health.add(Metric.FILES_RECOVERED, 1);
+      } else {
+        reportIfLost(store, file, health);
+      }
+      store.syncFolder(file.getFolder());
+      ready.remove(file);
+    }
+  }
+
+  /** For a file that is not under its hidden name. */
+  private static void reportIfLost(Store store, HdfsFile file, Health health) throws IOException {
+    // A complete file was renamed, and a job may have moved it on since.
+    if (!file.getComplete() && file.getLength() > 0 && !FileNames.seemsPublished(store, file)) {
+      Gaps.gone(health, store, file);
     }
   }
 }

@@ -99,6 +99,20 @@ class HdfsClusterTest extends SyncingStoreContract {
   }
 
   @Test
+  void recoveredFilesAppearTogetherUnlessOneIsStuck() throws IOException {
+    TestingChannel channel = channel("/%{app}", "roll.count", "2");
+    DataNodeTestUtils.setHeartbeatsDisabledForTests(dataNode(), true);
+    channel.faults.killAt("before rename");
+    channel.send(3, line -> Map.of("app", line < 2 ? "closed" : "open")).step().step();
+    assertThat(folder.finished()).isEmpty();
+    channel.after(30_000);
+    assertThat(folder.finished()).singleElement().asString().startsWith("closed/");
+
+    DataNodeTestUtils.setHeartbeatsDisabledForTests(dataNode(), false);
+    folder.assertHoldsOnce(channel.drain());
+  }
+
+  @Test
   void aFileIsCutBackAcrossBlocks() throws IOException {
     TestingChannel channel = channel("").send(30_000).flush().send(60_000).step();
     channel.after(100).after(100).kill();
@@ -131,7 +145,7 @@ class HdfsClusterTest extends SyncingStoreContract {
 
     assertThat(channel.errors).containsExactly("killed " + step);
     assertThat(folder.hidden()).isEmpty();
-    assertThat(Readers.all(folder, Readers::gzip)).isEqualTo(channel.sent);
+    assertThat(Readers.all(folder, Readers::gzip).stream().sorted().toList()).isEqualTo(channel.sent);
   }
 
   @Test
@@ -160,6 +174,7 @@ class HdfsClusterTest extends SyncingStoreContract {
     TestingChannel channel = channel("").send(1000).flush();
     assertWaits(channel.send(40_000).flush(), "the space quota of " + folder.root() + " is used up");
 
+    assertThat(folder.names()).hasSizeLessThanOrEqualTo(2);
     hdfs.setQuota(folder.root(), HdfsConstants.QUOTA_DONT_SET, HdfsConstants.QUOTA_RESET);
     folder.assertHoldsOnce(channel.drain());
   }
@@ -278,14 +293,6 @@ class HdfsClusterTest extends SyncingStoreContract {
     channel.faults.killAt("before create");
 
     assertThat(channel.send(3).drain().deadLetters).isEqualTo(channel.sent);
-  }
-
-  @Test
-  void aNameThatHdfsReservesIsSetAside() {
-    TestingChannel channel = channel("/.snap%{rest}");
-    channel.send(2, line -> Map.of("rest", line == 0 ? "shot" : "py")).drain();
-
-    assertThat(channel.deadLetters).isEqualTo(channel.sent.subList(0, 1));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.net.URI;
+import java.util.Map;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -26,6 +27,7 @@ class HighAvailabilityTest {
   @BeforeAll
   static void startCluster(@TempDir Path home) throws IOException {
     Configuration site = TestingCluster.site(3);
+    site.setInt("dfs.namenode.fs-limits.max-component-length", 100);
     cluster =
         new TestingCluster(
             home,
@@ -127,6 +129,16 @@ class HighAvailabilityTest {
 
       folder.assertHoldsOnce(channel.drain());
       assertThat(hdfs.getErasureCodingPolicy(folder.path(folder.names().get(0)))).isNull();
+    }
+  }
+
+  @Test
+  void aFolderNameAboveTheClustersLimitIsSetAside() throws IOException {
+    try (TestingChannel channel = new TestingChannel(cluster.connector(), folder.url() + "/%{a}")) {
+      channel.send(2, line -> Map.of("a", "x".repeat(100 + line))).drain();
+
+      assertThat(folder.linesBelow("")).containsExactly(channel.sent.get(0));
+      assertThat(channel.deadLetters).containsExactly(channel.sent.get(1));
     }
   }
 

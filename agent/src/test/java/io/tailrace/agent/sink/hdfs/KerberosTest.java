@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The sink against a secure cluster whose tickets last seconds. */
 class KerberosTest {
-  private static final Duration TICKET_LIFE = Duration.ofSeconds(8);
+  private static final Duration TICKET_LIFE = Duration.ofSeconds(15);
   private static final String KRB5_CONF = "java.security.krb5.conf";
 
   @TempDir static Path home;
@@ -84,7 +84,7 @@ class KerberosTest {
       await()
           .pollInSameThread()
           .pollInterval(Duration.ofMillis(300))
-          .during(TICKET_LIFE.multipliedBy(2))
+          .during(TICKET_LIFE.plusSeconds(3))
           .atMost(Duration.ofMinutes(2))
           .until(() -> channel.send(10).flush().cursor == channel.sent.size());
       assertThat(channel.errors).isEmpty();

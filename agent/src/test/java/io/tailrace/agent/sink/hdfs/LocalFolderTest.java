@@ -75,6 +75,15 @@ class LocalFolderTest extends SyncingStoreContract {
   }
 
   @Test
+  void aFolderThatIsDeletedBetweenFilesIsMadeAgain() throws IOException {
+    TestingChannel channel = channel("/a/b/%Y").step();
+    folder.files().delete(folder.path("a"), true);
+
+    folder.assertHoldsOnce(channel.send(3).drain());
+    assertThat(channel.errors).isEmpty();
+  }
+
+  @Test
   void namesHaveFlumesShapeAndOpenOnesAreHidden() throws IOException {
     TestingChannel channel =
         channel(

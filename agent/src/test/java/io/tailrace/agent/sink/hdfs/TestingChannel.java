@@ -33,6 +33,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
+import org.slf4j.LoggerFactory;
 
 /** Drives a sink as a channel does, on the test's thread and with a clock that the test moves. */
 final class TestingChannel implements Ledger, AutoCloseable {
@@ -244,6 +245,7 @@ final class TestingChannel implements Ledger, AutoCloseable {
   private void failed(IOException e) {
     assertThat(e.getMessage()).as("a message for the operator").hasLineCount(1);
     errors.add(e.getMessage());
+    LoggerFactory.getLogger(TestingChannel.class).info("{}: {}", name, e.getMessage());
     if (e instanceof Faults.Killed) {
       kill();
     }

@@ -26,6 +26,7 @@ final class TestingCluster implements AutoCloseable {
     servers.setInt("dfs.namenode.safemode.extension", 0);
     servers.setInt("dfs.namenode.fs-limits.min-block-size", 0);
     servers.setBoolean("dfs.namenode.redundancy.considerLoad", false);
+    servers.setInt("hadoop.kerberos.min.seconds.before.relogin", 1);
     this.site = site;
     this.dfs = shape.apply(new MiniDFSCluster.Builder(servers, home.toFile())).build();
     dfs.waitActive();

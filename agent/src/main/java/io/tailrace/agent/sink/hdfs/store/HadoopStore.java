@@ -266,10 +266,10 @@ final class HadoopStore implements Store {
   private Optional<UnusablePathException> whyUnusable(Path file, IOException failure)
       throws IOException {
     if (failure instanceof RemoteException remote && BAD_NAMES.contains(remote.getClassName())) {
-      // Where every event has the same folder, the fault is the destination's.
-      return root.equals(file.getParent())
+      // If the folder was made, the sink's own name for the file is at fault, and for every event.
+      return files.exists(file.getParent())
           ? Optional.empty()
-          : Optional.of(new UnusablePathException(root + " refuses the name of a folder or file"));
+          : Optional.of(new UnusablePathException(root + " refuses the name of a folder"));
     }
     // HDFS tells users who may not enter the file in the way that they lack a permission.
     boolean mayBeBlocked =

@@ -52,9 +52,7 @@ final class LocalStore implements Store {
   public void prepare() throws IOException {
     calls.run(
         () -> {
-          if (!Files.isDirectory(root)) {
-            Files.createDirectories(root);
-          }
+          makeRoot();
           if (!Files.isWritable(root) && !hasFolders()) {
             throw new AccessDeniedException(root.toString());
           }
@@ -77,6 +75,7 @@ final class LocalStore implements Store {
             if (obstacle.isPresent()) {
               throw UnusablePathException.fileInTheWay(obstacle.get());
             }
+            makeRoot();
             Files.createDirectories(folder);
           }
           return new LocalOutput(file, FileChannel.open(file, CREATE_NEW, WRITE));
@@ -141,9 +140,9 @@ final class LocalStore implements Store {
     calls.run(
         () -> {
           try {
-            // Any folder above may be new too. Those that we cannot write are not our doing.
-            for (Path at = resolve(folder); at != null; at = at.getParent()) {
-              if (Files.isDirectory(at) && Files.isWritable(at) && Files.isReadable(at)) {
+            // Any folder above may be new too, but for those that we cannot write.
+            for (Path at = resolve(folder); at != null && at.startsWith(root); at = at.getParent()) {
+              if (Files.isDirectory(at) && Files.isWritable(at)) {
                 force(at);
               }
             }
@@ -163,6 +162,19 @@ final class LocalStore implements Store {
       }
     }
     open.clear();
+  }
+
+  private void makeRoot() throws IOException {
+    Path existing = root;
+    while (!Files.exists(existing)) {
+      existing = Objects.requireNonNull(existing.getParent());
+    }
+    if (!Files.isDirectory(root)) {
+      Files.createDirectories(root);
+      for (Path at = root.getParent(); at != null && at.startsWith(existing); at = at.getParent()) {
+        force(at);
+      }
+    }
   }
 
   /** A move looks for the target and then replaces it; only a link claims a name atomically. */
