@@ -64,8 +64,30 @@ class LayoutPropertiesTest {
   Arbitrary<String> templates() {
     return joined(
         Arbitraries.of(
-            "/", "/", "/", ".", "..", "%", "%%", "%{a}", "%{a}", "%{b}", "%Y", "%c", "%D", "%{", "}",
-            "%[IP]", "x", "é", " ", "hdfs://", "file:", "[", "$1", "y".repeat(200)));
+            "/",
+            "/",
+            "/",
+            ".",
+            "..",
+            "%",
+            "%%",
+            "%{a}",
+            "%{a}",
+            "%{b}",
+            "%Y",
+            "%c",
+            "%D",
+            "%{",
+            "}",
+            "%[IP]",
+            "x",
+            "é",
+            " ",
+            "hdfs://",
+            "file:",
+            "[",
+            "$1",
+            "y".repeat(200)));
   }
 
   @Provide

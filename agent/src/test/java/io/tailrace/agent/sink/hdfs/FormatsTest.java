@@ -160,7 +160,8 @@ class FormatsTest {
     assertThat(
             Readers.all(
                 folder,
-                (in, name) -> Readers.lines(new InflaterInputStream(in.files().open(in.path(name))))))
+                (in, name) ->
+                    Readers.lines(new InflaterInputStream(in.files().open(in.path(name))))))
         .isEqualTo(channel.sent);
   }
 

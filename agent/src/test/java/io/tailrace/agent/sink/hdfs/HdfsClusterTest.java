@@ -145,7 +145,8 @@ class HdfsClusterTest extends SyncingStoreContract {
 
     assertThat(channel.errors).containsExactly("killed " + step);
     assertThat(folder.hidden()).isEmpty();
-    assertThat(Readers.all(folder, Readers::gzip).stream().sorted().toList()).isEqualTo(channel.sent);
+    assertThat(Readers.all(folder, Readers::gzip).stream().sorted().toList())
+        .isEqualTo(channel.sent);
   }
 
   @Test
@@ -172,7 +173,8 @@ class HdfsClusterTest extends SyncingStoreContract {
   void theSpaceQuotaRunsOutInMidFile() throws IOException {
     hdfs.setQuota(folder.root(), HdfsConstants.QUOTA_DONT_SET, BLOCK_BYTES + 1000);
     TestingChannel channel = channel("").send(1000).flush();
-    assertWaits(channel.send(40_000).flush(), "the space quota of " + folder.root() + " is used up");
+    assertWaits(
+        channel.send(40_000).flush(), "the space quota of " + folder.root() + " is used up");
 
     assertThat(folder.names()).hasSizeLessThanOrEqualTo(2);
     hdfs.setQuota(folder.root(), HdfsConstants.QUOTA_DONT_SET, HdfsConstants.QUOTA_RESET);

@@ -141,7 +141,9 @@ final class LocalStore implements Store {
         () -> {
           try {
             // Any folder above may be new too, but for those that we cannot write.
-            for (Path at = resolve(folder); at != null && at.startsWith(root); at = at.getParent()) {
+            for (Path at = resolve(folder);
+                at != null && at.startsWith(root);
+                at = at.getParent()) {
               if (Files.isDirectory(at) && Files.isWritable(at)) {
                 force(at);
               }
