@@ -14,7 +14,7 @@ public interface Disk {
   /** The sorted names in a folder; none if it does not exist. */
   List<String> list(Path folder) throws IOException;
 
-  /** Makes a folder and its parents, if need be, and makes their entries durable. */
+  /** Makes a folder durable, and those above it that had to be made. */
   void createFolder(Path folder) throws IOException;
 
   void syncFolder(Path folder) throws IOException;

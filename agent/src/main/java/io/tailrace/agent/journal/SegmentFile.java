@@ -55,9 +55,8 @@ final class SegmentFile implements AutoCloseable {
 
   /** Keeps a copy of damaged bytes, since the segment will be deleted. Returns its path. */
   Path keepDamage(long from, long to, String finder) throws IOException {
-    StateFolder damaged = folder.damaged();
-    folder.disk().createFolder(damaged.path());
-    Path kept = damaged.resolve(segment.fileName() + "." + (from - segment.base()) + "." + finder);
+    Path kept =
+        folder.damaged().resolve(segment.fileName() + "." + (from - segment.base()) + "." + finder);
     try (DiskFile copy = folder.disk().create(kept)) {
       copy(from, Math.min(to, end()), copy, 0);
     }

@@ -9,6 +9,7 @@ import io.tailrace.agent.source.Source;
 import io.tailrace.agent.source.SourceContext;
 import io.tailrace.agent.source.avro.AvroSource;
 import io.tailrace.agent.source.netcat.NetcatSource;
+import io.tailrace.agent.source.taildir.TaildirSource;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class BuiltInComponents implements Components {
   public Source source(String type, SourceContext context) throws IOException {
     return switch (type) {
       case "avro" -> new AvroSource(context, network);
+      case "taildir" -> new TaildirSource(context);
       case "netcat" -> new NetcatSource(context, network);
       default -> throw new IllegalArgumentException("there is no source of type " + type);
     };

@@ -6,13 +6,36 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A folder whose files appear whole or not at all, and whose changes are durable on return. */
-public record StateFolder(Disk disk, Path path) {
+public final class StateFolder {
   private static final String UNFINISHED = "unfinished.tmp";
 
+  private final Disk disk;
+  private final Path path;
+  private final @Nullable StateFolder parent;
+
+  public StateFolder(Disk disk, Path path) {
+    this(disk, path, null);
+  }
+
+  private StateFolder(Disk disk, Path path, @Nullable StateFolder parent) {
+    this.disk = disk;
+    this.path = path;
+    this.parent = parent;
+  }
+
+  public Disk disk() {
+    return disk;
+  }
+
+  public Path path() {
+    return path;
+  }
+
   public StateFolder child(String name) {
-    return new StateFolder(disk, path.resolve(name));
+    return new StateFolder(disk, path.resolve(name), this);
   }
 
   public Path resolve(String name) {
@@ -20,20 +43,17 @@ public record StateFolder(Disk disk, Path path) {
   }
 
   /**
-   * Lists the folder after a start. A killed agent may have left entries that are visible but not
-   * yet durable, and nothing may be built on those.
+   * Makes the folder if need be, and lists it; this comes before any write. A killed agent may have
+   * left changes that are visible but not yet durable, and nothing may be built on those.
    */
   public List<String> recover() throws IOException {
-    if (disk.list(path).isEmpty()) {
-      return List.of();
-    }
+    create();
     disk.delete(resolve(UNFINISHED));
     disk.syncFolder(path);
     return disk.list(path);
   }
 
   public void write(String name, ByteBuffer content) throws IOException {
-    disk.createFolder(path);
     try (DiskFile file = disk.create(resolve(UNFINISHED))) {
       file.write(0, content);
       file.sync();
@@ -51,19 +71,27 @@ public record StateFolder(Disk disk, Path path) {
     disk.syncFolder(path);
   }
 
-  /** Where damaged files and bytes are kept for a person to look at. */
-  public StateFolder damaged() {
-    return child("damaged");
+  /** Makes the folder where damaged files and bytes are kept for a person to look at. */
+  public Path damaged() throws IOException {
+    Path damaged = resolve("damaged");
+    disk.createFolder(damaged);
+    return damaged;
   }
 
   /** Moves a damaged file out of the way, and returns its new path. */
   public Path setAside(String name) throws IOException {
-    StateFolder damaged = damaged();
-    disk.createFolder(damaged.path);
-    Path kept = damaged.resolve(disk.list(damaged.path).size() + "-" + name);
+    Path damaged = damaged();
+    Path kept = damaged.resolve(disk.list(damaged).size() + "-" + name);
     disk.rename(resolve(name), kept);
-    disk.syncFolder(damaged.path);
+    disk.syncFolder(damaged);
     disk.syncFolder(path);
     return kept;
+  }
+
+  private void create() throws IOException {
+    if (parent != null) {
+      parent.create();
+    }
+    disk.createFolder(path);
   }
 }

@@ -124,6 +124,7 @@ final class Machine {
   private void start() {
     process = new Process(world);
     agent = null;
+    planIsCurrent = false;
     fleet.starting(this);
     Network network = fleet.network.of(process, plan.machine());
     Host host = new Host(plan.machine(), world, disk.of(process), network, process, world.random);
