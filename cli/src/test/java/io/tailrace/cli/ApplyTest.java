@@ -105,6 +105,18 @@ class ApplyTest extends ClusterTestBase {
   }
 
   @Test
+  void aRollbackThatIsRefusedTooSaysSo() throws IOException {
+    startWithFirstRevision(QUICK_TO_BLAME);
+    node2.problems = part -> isAt(part, "/second") ? "permission denied" : "";
+    node2.takenPorts.add(4141L);
+
+    assertThat(cluster.apply(SECOND).exits(1).err())
+        .containsSubsequence(
+            "node2.store: permission denied", "node2.in: in the rollback: port 4141 is taken");
+    cluster.awaitStatus(1, "node2 weblogs refused");
+  }
+
+  @Test
   void anUnhealthyFirstRevisionStaysAndDoesNotBlockItsFix() throws IOException {
     cluster.start(QUICK_TO_BLAME, "node1", "node2");
     node2.problems = part -> isAt(part, "/first") ? "cannot reach the NameNode" : "";

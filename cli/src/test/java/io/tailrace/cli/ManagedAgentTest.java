@@ -132,6 +132,25 @@ class ManagedAgentTest extends ClusterTestBase {
   }
 
   @Test
+  void anApplyGetsThroughAfterItsZnodeIsRestoredFromABackup() throws IOException {
+    startWithFirstRevision(PATIENT);
+    ZooKeeperClient zooKeeper = cluster.connectToZooKeeper(cluster.zooKeeper());
+    String path = zooKeeper.layout().agent("node1");
+    byte[] backup = zooKeeper.send(curator -> curator.getData().forPath(path));
+    for (int port = 5000; port < 5005; port++) {
+      cluster.apply(TestingCluster.twoHops(port, "/first")).exits(0);
+    }
+    zooKeeper.send(curator -> curator.setData().forPath(path, backup));
+    cluster.stopController();
+    cluster.startController();
+    cluster.awaitConnected(2);
+
+    cluster.apply(SECOND).exits(0);
+
+    assertThat(node1.setting("port")).isEqualTo("4242");
+  }
+
+  @Test
   void aPlanRefusedOnReturnShowsInStatusUntilAnApplyTriesItAgain() throws IOException {
     startWithFirstRevision(patience(SHORT, LONG));
     cluster.stopAgent("node2");

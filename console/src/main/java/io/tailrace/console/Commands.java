@@ -44,8 +44,12 @@ public final class Commands {
   private static int misused(ParameterException e) {
     CommandLine command = e.getCommandLine();
     print(command, describe(e));
-    UnmatchedArgumentException.printSuggestions(e, command.getErr());
-    command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    if (UnmatchedArgumentException.printSuggestions(e, command.getErr())
+        || command.getSubcommands().isEmpty()) {
+      command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    } else {
+      command.usage(command.getErr());
+    }
     return MISUSED;
   }
 

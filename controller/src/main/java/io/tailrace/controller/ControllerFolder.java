@@ -23,7 +23,8 @@ final class ControllerFolder implements AutoCloseable {
 
   static ControllerFolder open(Path dir) throws IOException {
     FolderLock lock =
-        FolderLock.tryTake(dir).orElseThrow(() -> new IOException(dir + " is in use by another controller"));
+        FolderLock.tryTake(dir)
+            .orElseThrow(() -> new IOException(dir + " is in use by another controller"));
     try {
       ControllerIdentity identity =
           StateFiles.read(dir.resolve("identity"), ControllerIdentity.parser())

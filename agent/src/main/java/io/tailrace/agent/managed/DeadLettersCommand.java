@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 /** {@code tailrace-agent dead-letters}, for an agent that no controller can ask. */
 @Command(
     name = "dead-letters",
-    description = "Lists and retries the dead letters in a state folder, whether its agent runs or not.",
+    description =
+        "Lists and retries the dead letters in a state folder, whether its agent runs or not.",
     subcommands = {DeadLettersCommand.ListLetters.class, DeadLettersCommand.RetryLetters.class},
     footer = {"%nExample:", "  tailrace-agent dead-letters list --state-dir DIR"})
 final class DeadLettersCommand {
@@ -47,7 +48,9 @@ final class DeadLettersCommand {
       return Stream.of(dir.resolve("data"), dir)
           .filter(folder -> Files.exists(folder.resolve("owner.lock")))
           .findFirst()
-          .orElseThrow(() -> new CommandException(dir + " is not an agent's state folder, or cannot be read"));
+          .orElseThrow(
+              () ->
+                  new CommandException(dir + " is not an agent's state folder, or cannot be read"));
     }
   }
 

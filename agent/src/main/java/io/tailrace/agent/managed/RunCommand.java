@@ -55,7 +55,10 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Optional<String> mistake = Names.isValid(name) ? Hosts.mistakeIn(address) : Optional.of("'" + name + "' is not a valid name: " + Names.RULE);
+    Optional<String> mistake =
+        Names.isValid(name)
+            ? Hosts.mistakeIn(address)
+            : Optional.of("'" + name + "' is not a valid name: " + Names.RULE);
     if (mistake.isPresent()) {
       throw new ParameterException(spec.commandLine(), mistake.get());
     }
@@ -67,7 +70,11 @@ final class RunCommand implements Callable<Integer> {
       Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "stop"));
       // Not a constant, which would start the logging for --help too.
       LoggerFactory.getLogger(RunCommand.class)
-          .info("Starting agent {} on Tailrace {}, with its state in {}", name, Version.current(), dir);
+          .info(
+              "Starting agent {} on Tailrace {}, with its state in {}",
+              name,
+              Version.current(),
+              dir);
       agent.start();
       throw new CommandException("refused by the controller: " + agent.refusal().join());
     }

@@ -50,7 +50,8 @@ class AgentMainTest {
       assertThat(run("dead-letters", "list", "--state-dir", dir.toString())).isZero();
       assertThat(run("dead-letters", "retry", "--state-dir", dir + "/data", "zz")).isEqualTo(1);
     }
-    assertThat(output.toString()).contains("No dead letters found.", "no dead letter has the id 'zz'");
+    assertThat(output.toString())
+        .contains("No dead letters found.", "no dead letter has the id 'zz'");
   }
 
   private int run(String... arguments) {

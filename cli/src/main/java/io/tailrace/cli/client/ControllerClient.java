@@ -12,6 +12,8 @@ import io.tailrace.proto.control.AgentList;
 import io.tailrace.proto.control.ClusterStatus;
 import io.tailrace.proto.control.ControlGrpc;
 import io.tailrace.proto.control.ControlGrpc.ControlBlockingStub;
+import io.tailrace.proto.control.DeadLetterRequest;
+import io.tailrace.proto.control.DeadLetterResults;
 import io.tailrace.proto.control.ListAgentsRequest;
 import io.tailrace.proto.control.ListTopologiesRequest;
 import io.tailrace.proto.control.StatusRequest;
@@ -58,6 +60,10 @@ public final class ControllerClient implements AutoCloseable {
 
   public AgentList agents() {
     return call(stub -> stub.listAgents(ListAgentsRequest.getDefaultInstance()));
+  }
+
+  public DeadLetterResults deadLetters(DeadLetterRequest request) {
+    return call(stub -> stub.deadLetters(request));
   }
 
   /** Makes a call with one reply. */

@@ -29,8 +29,7 @@ public final class DeadLettersCommand {
     int ask(DeadLetterRequest.Builder question) {
       DeadLetterRequest request = question.setAgent(agent).build();
       try (ControllerClient client = context.connect()) {
-        return DeadLetterView.print(
-            request, client.call(stub -> stub.deadLetters(request)), output);
+        return DeadLetterView.print(request, client.deadLetters(request), output);
       }
     }
   }

@@ -132,11 +132,18 @@ final class Judge {
       refusal(state.getName(), agent).ifPresent(fault -> blame(state.getRollout(), fault, false));
     } else if (!done || node.getComponentsCount() == 0) {
       awaitPlan(agent);
-    } else if (state.getRollout().getPhase() == Rollout.Phase.ROLLING_OUT) {
+    } else {
+      Rollout rollout = state.getRollout();
       for (ComponentReport component : node.getComponentsList()) {
         // A sender cannot help it that its receiver is away, which is named already.
-        if (!(cutOff && isHop(component))) {
-          judgeComponent(state.getRollout(), node, component);
+        boolean excused = cutOff && isHop(component);
+        boolean asBefore =
+            rollout.getPhase() == Rollout.Phase.ROLLING_BACK
+                && rollout
+                    .getEarlierFaultsList()
+                    .contains(fault(Kind.FAILING, agent, component.getName(), ""));
+        if (!excused && !asBefore) {
+          judgeComponent(rollout, node, component);
         }
       }
     }

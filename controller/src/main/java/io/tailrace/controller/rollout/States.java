@@ -84,10 +84,12 @@ final class States {
     Rollout.Builder rollout = next.getRolloutBuilder().clearEarlierFaults().clearAdopted();
     if (rollout.getPhase() == Phase.ROLLING_BACK) {
       rollout.setPhase(Phase.ROLLED_BACK);
+      for (Fault fault : faults) {
+        rollout.addFaults(fault.toBuilder().setCause("in the rollback: " + fault.getCause()));
+      }
     } else {
-      rollout.setPhase(faults.isEmpty() ? Phase.SUCCEEDED : Phase.UNHEALTHY);
+      rollout.setPhase(faults.isEmpty() ? Phase.SUCCEEDED : Phase.UNHEALTHY).addAllFaults(faults);
     }
-    rollout.addAllFaults(faults);
     return next.build();
   }
 
