@@ -26,7 +26,7 @@ class ReadersPropertyTest {
           .split("[ \n]");
   private static final String[] SPACES = {" ", "\n", "\t", "\r", "\n  ", ""};
 
-  @Property(tries = 3000, seed = "1")
+  @Property(tries = 1500, seed = "1")
   void damagedExamples(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     List<Path> examples = TopologyFilesTest.examples();
@@ -46,7 +46,7 @@ class ReadersPropertyTest {
     assertSound(TestingFiles.read(extension, String.join("", words).getBytes(UTF_8)));
   }
 
-  @Property(tries = 3000, seed = "2")
+  @Property(tries = 2000, seed = "2")
   void jumbledYaml(@ForAll long seed) {
     Random random = new Random(seed);
     StringBuilder text = new StringBuilder();

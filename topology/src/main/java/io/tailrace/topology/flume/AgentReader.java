@@ -25,7 +25,7 @@ final class AgentReader {
   private final Listing sinkList;
   private final Map<String, ChannelReader> channels = new LinkedHashMap<>();
 
-  /** After a mistake in a channel or a sink's choice of one, where events go cannot be told. */
+  /** After a mistake in a channel or in a choice of one, where events go cannot be told. */
   private boolean flowUnclear;
 
   AgentReader(String agent, Keys keys, Problems problems) {
@@ -52,6 +52,9 @@ final class AgentReader {
 
     SinkGroups groups = new SinkGroups(Listing.take(keys, "sinkgroup", problems), sinkList);
     groups.checkChannels(channels.values());
+    if (!flowUnclear) {
+      channels.values().forEach(ChannelReader::warnIfUnused);
+    }
     List<Channel> used = new ArrayList<>();
     channels.values().forEach(channel -> channel.finish(groups).ifPresent(used::add));
 
@@ -85,8 +88,9 @@ final class AgentReader {
         own.require("channels", "source " + quoted(name))
             .map(list -> channelsIn(list, own))
             .orElse(List.of());
+    flowUnclear |= fed.isEmpty();
     fed.forEach(channel -> channel.addSource(name));
-    if (!fed.isEmpty() && !flowUnclear && fed.stream().allMatch(each -> each.sinks().isEmpty())) {
+    if (!flowUnclear && fed.stream().allMatch(each -> each.sinks().isEmpty())) {
       problems.error(
           own.line(), "source " + quoted(name) + " reaches no sink: none takes from its channels");
     }

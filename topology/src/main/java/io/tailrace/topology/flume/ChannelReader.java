@@ -100,13 +100,16 @@ final class ChannelReader {
     sinks.add(sink);
   }
 
-  /** Empty for a channel that nothing takes from: it would only fill up and stop its sources. */
-  Optional<Channel> finish(SinkGroups groups) {
-    if (kind.isPresent() && sinks.isEmpty()) {
+  void warnIfUnused() {
+    if (sinks.isEmpty()) {
       problems.warning(keys.line(), "channel " + quoted(name) + " has no sink, and is left out");
-    } else if (kind.isPresent() && sources.isEmpty()) {
+    } else if (sources.isEmpty()) {
       problems.warning(keys.line(), "channel " + quoted(name) + " has no source");
     }
+  }
+
+  /** Empty for a channel that nothing takes from: it would only fill up and stop its sources. */
+  Optional<Channel> finish(SinkGroups groups) {
     if (sinks.isEmpty()) {
       return Optional.empty();
     }

@@ -54,6 +54,9 @@ public final class FlumeReader {
       if (!agents.contains(agentOf(property))) {
         continue;
       }
+      if (property.hasNoBreakSpace()) {
+        problems.warning(property.line(), "a no-break space on this line does not count as a space");
+      }
       Property earlier = latest.put(property.key(), property);
       if (earlier != null && !earlier.value().equals(property.value())) {
         problems.warning(
@@ -79,6 +82,9 @@ public final class FlumeReader {
     if (agents.isEmpty()) {
       throw new UnreadableException(
           0, "the file defines no agent; a Flume file has lines such as 'a1.sources = r1'");
+    }
+    if (agents.size() > Topology.MOST_NODES) {
+      throw new UnreadableException(0, "there are more than " + Topology.MOST_NODES + " agents");
     }
     return agents;
   }

@@ -148,9 +148,7 @@ final class Keys {
   }
 
   private void report(Property property, String why) {
-    boolean comment = property.value().contains(" #") || property.value().contains("\t#");
-    String advice = comment ? "; a comment needs a line of its own" : "";
-    problems.error(property.line(), property.key() + ": " + why + advice);
+    problems.error(property.line(), property.key() + ": " + why + property.advice());
   }
 
   /** Warns of the keys that nothing took. */

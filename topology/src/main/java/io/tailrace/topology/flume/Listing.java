@@ -33,9 +33,8 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
     for (String name : names) {
       Keys keys = all.split(name);
       if (keys.isEmpty()) {
-        String advice = name.contains(",") ? "; separate names with spaces, not commas" : "";
         problems.warning(
-            line, noun + " " + quoted(name) + " has no settings, and is left out" + advice);
+            line, noun + " " + quoted(name) + " has no settings, and is left out" + advice(name));
       } else {
         problems.checkName(line, noun, name);
         members.put(name, keys);
@@ -64,10 +63,14 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
 
   /** Says why a name is not a member. */
   String whyNot(String name) {
+    return absence(name) + (advice(name).isEmpty() ? hint(name) : advice(name));
+  }
+
+  private static String advice(String name) {
     if (name.contains(",")) {
-      return absence(name) + "; separate names with spaces, not commas";
+      return "; separate names with spaces, not commas";
     }
-    return absence(name) + (names.contains(name) ? "" : hint(name));
+    return name.contains("\"") || name.contains("'") ? "; write names without quotes" : "";
   }
 
   private String absence(String name) {
@@ -78,6 +81,7 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
   }
 
   private String hint(String name) {
-    return Suggestions.hint(name, names.stream().filter(each -> !each.contains(",")).toList());
+    List<String> plain = names.stream().filter(each -> advice(each).isEmpty()).toList();
+    return names.contains(name) ? "" : Suggestions.hint(name, plain);
   }
 }

@@ -26,6 +26,19 @@ record Property(String key, String value, int line, String source, boolean malfo
     return Optional.empty();
   }
 
+  /** Text pasted from a web page often has one, in UTF-8. */
+  boolean hasNoBreakSpace() {
+    return source.contains("\u00C2\u00A0");
+  }
+
+  /** The likely cause of a wrong value, as the end of a message. */
+  String advice() {
+    if (value.contains(" #") || value.contains("\t#")) {
+      return "; a comment needs a line of its own";
+    }
+    return value.startsWith("\"") || value.startsWith("'") ? "; write values without quotes" : "";
+  }
+
   boolean hasRawNonAscii() {
     return source.chars().anyMatch(c -> c > 0x7F);
   }

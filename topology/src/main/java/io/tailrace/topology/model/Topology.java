@@ -8,6 +8,8 @@ import java.util.List;
  * @param name for a Flume file, that of its first agent
  */
 public record Topology(String name, Format format, List<Node> nodes) {
+  public static final int MOST_NODES = 10_000;
+
   /** The language that the file is written in. */
   public enum Format {
     YAML,

@@ -24,6 +24,12 @@ final class SyntaxErrors {
     if (source.substring(0, source.length() - source.stripLeading().length()).contains("\t")) {
       return new UnreadableException(line, "the line is indented with a tab; YAML needs spaces");
     }
+    // The parser takes it for text, and may notice only on the next line.
+    int noBreakSpace = lineAt(text, text.indexOf('\u00A0'));
+    if (noBreakSpace > 0 && (noBreakSpace == line || noBreakSpace == line - 1)) {
+      return new UnreadableException(
+          noBreakSpace, "invalid YAML: the line has a no-break space; write a plain one");
+    }
     String context = marked.getContext() == null ? "" : marked.getContext();
     String where =
         marked
@@ -31,7 +37,7 @@ final class SyntaxErrors {
             .map(mark -> " (" + context + " from line " + lineOf(mark) + ")")
             .orElse("");
     return new UnreadableException(
-        line, "invalid YAML: " + marked.getProblem() + where + advice(marked, context, source));
+        line, "invalid YAML: " + marked.getProblem() + where + advice(marked, context));
   }
 
   static UnreadableException ofEscape(String text) {
@@ -43,12 +49,9 @@ final class SyntaxErrors {
     return (int) text.substring(0, index + 1).lines().count();
   }
 
-  private static String advice(MarkedYamlEngineException e, String context, String source) {
+  private static String advice(MarkedYamlEngineException e, String context) {
     if (e.getProblem().contains("unknown escape")) {
       return "; put text with backslashes in single quotes";
-    }
-    if (source.indexOf('\u00A0') >= 0) {
-      return "; the line has a no-break space, where YAML needs a plain one";
     }
     if (context.contains("flow") || context.contains("alias") || context.contains("next token")) {
       return "; close each bracket, and put values that hold { } [ ] , * or % in quotes";

@@ -13,7 +13,6 @@ import java.util.Set;
 
 /** Reads a topology from YAML. What it returns is whole only if it reported no error. */
 public final class YamlReader {
-  private static final int MOST_NODES = 10_000;
   private static final int MOST_LINKS = 1_000_000;
 
   private YamlReader() {}
@@ -39,8 +38,8 @@ public final class YamlReader {
     if (nodes.isEmpty() && section.isMap()) {
       problems.error(field.line(), "'nodes' is empty; a topology needs at least one node");
     }
-    if (nodes.size() > MOST_NODES) {
-      throw new UnreadableException(field.line(), "there are more than " + MOST_NODES + " nodes");
+    if (nodes.size() > Topology.MOST_NODES) {
+      throw new UnreadableException(field.line(), "there are more than " + Topology.MOST_NODES + " nodes");
     }
     List<Node> read = new ArrayList<>();
     long links = 0;

@@ -133,6 +133,7 @@ class FlumeReaderTest {
           channels.c.type = x.KafkaChannel             | 10 | no channel type 'x.KafkaChannel'
           channels.c.encryption.activeKey = k          | 11 | encryption is not supported
           sinks.k.type = loger                         | 10 | did you mean 'logger'?
+          sinks.k.type = "logger"                      | 10 | write values without quotes
           sinks.k.channel = c d                        | 10 | a sink takes from one channel
           sinks.k.type = ; sinks.k.channel =           | 4  | source 'r' reaches no sink
           sources = other                              | 1  | agent 'a' has no source
@@ -166,6 +167,31 @@ class FlumeReaderTest {
 
     assertThat(problems(reading)).singleElement().asString().contains("warning", cause);
     assertThat(plans(reading).get("a")).isEqualTo(cleanPlan("sinks = k"));
+  }
+
+  @Test
+  void aMistakeDoesNotBringOthersInItsWake() {
+    assertThat(problems(with("sources.r.channels = c,d")))
+        .containsExactly(
+            "10: error: a.sources.r.channels: channel 'c,d' is not in a.channels; separate names"
+                + " with spaces, not commas");
+  }
+
+  @Test
+  void aNoBreakSpaceIsNamed() {
+    assertThat(problems(with("sinks.k.maxBytesToLog\u00a0= 5")))
+        .contains("11: warning: a no-break space on this line does not count as a space");
+  }
+
+  @Test
+  void theNumberOfAgentsHasALimit() {
+    StringBuilder text = new StringBuilder();
+    for (int agent = 0; agent <= 10_000; agent++) {
+      text.append("a").append(agent).append(".sources = r\n");
+    }
+
+    assertThat(problems(flume(text.toString())))
+        .containsExactly("error: there are more than 10000 agents");
   }
 
   @Test

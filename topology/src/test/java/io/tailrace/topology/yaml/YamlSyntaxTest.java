@@ -57,6 +57,8 @@ class YamlSyntaxTest {
           ``                        | error: the file is empty
           `# only a comment`        | error: the file is empty
           - a                       | 1: error: the topology must be a map
+          name:\u00a0t;nodes: 1     | 1: error: invalid YAML: the line has a no-break space
+          name: "\\UFFFFFFFF"       | 1: error: invalid YAML: a \\U escape is out of range
           name: t;nodes:            | 2: error: 'nodes' is empty
           name: t;nodes:;\\ta: 1    | 3: error: the line is indented with a tab
           name: t;nodes: {a: 1      | 2: error: invalid YAML: expected ',' or '}'
