@@ -55,7 +55,8 @@ public final class FlumeReader {
         continue;
       }
       if (property.hasNoBreakSpace()) {
-        problems.warning(property.line(), "a no-break space on this line does not count as a space");
+        problems.warning(
+            property.line(), "a no-break space on this line does not count as a space");
       }
       Property earlier = latest.put(property.key(), property);
       if (earlier != null && !earlier.value().equals(property.value())) {

@@ -46,12 +46,14 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
   }
 
   private void warnOfUnlisted(Keys rest, Problems problems) {
+    List<String> vacant = names.stream().filter(name -> !has(name)).toList();
     for (String key : rest.remaining()) {
       String name = key.split("\\.", 2)[0];
       Keys unlisted = rest.split(name);
       if (!unlisted.isEmpty()) {
         problems.warning(
-            unlisted.line(), () -> absence(name) + ", so its keys are ignored" + hint(name));
+            unlisted.line(),
+            () -> absence(name) + ", so its keys are ignored" + hint(name, vacant));
       }
     }
     rest.finish();
@@ -63,7 +65,7 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
 
   /** Says why a name is not a member. */
   String whyNot(String name) {
-    return absence(name) + (advice(name).isEmpty() ? hint(name) : advice(name));
+    return absence(name) + (advice(name).isEmpty() ? hint(name, names) : advice(name));
   }
 
   private static String advice(String name) {
@@ -80,8 +82,8 @@ record Listing(String noun, String key, List<String> names, Map<String, Keys> me
         + (names.contains(name) ? " has no settings" : " is not in " + key);
   }
 
-  private String hint(String name) {
-    List<String> plain = names.stream().filter(each -> advice(each).isEmpty()).toList();
+  private String hint(String name, List<String> candidates) {
+    List<String> plain = candidates.stream().filter(each -> advice(each).isEmpty()).toList();
     return names.contains(name) ? "" : Suggestions.hint(name, plain);
   }
 }

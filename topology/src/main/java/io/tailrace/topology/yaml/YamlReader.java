@@ -39,7 +39,8 @@ public final class YamlReader {
       problems.error(field.line(), "'nodes' is empty; a topology needs at least one node");
     }
     if (nodes.size() > Topology.MOST_NODES) {
-      throw new UnreadableException(field.line(), "there are more than " + Topology.MOST_NODES + " nodes");
+      throw new UnreadableException(
+          field.line(), "there are more than " + Topology.MOST_NODES + " nodes");
     }
     List<Node> read = new ArrayList<>();
     long links = 0;
