@@ -19,7 +19,7 @@ public final class DeadLetterIndex {
     this(new LocalDisk(), stateDir);
   }
 
-  DeadLetterIndex(Disk disk, Path stateDir) {
+  public DeadLetterIndex(Disk disk, Path stateDir) {
     this.disk = disk;
     this.stateDir = stateDir;
   }

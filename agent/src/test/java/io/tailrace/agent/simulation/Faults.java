@@ -1,5 +1,6 @@
 package io.tailrace.agent.simulation;
 
+import io.tailrace.agent.simulation.Process.Call;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -74,17 +75,17 @@ final class Faults {
 
   /** A crash in the middle of some work, most often right before a sync. */
   private void doom(Machine machine, boolean powerCut) {
-    boolean atSync = world.chance(0.7);
-    int calls = (int) world.duration(atSync ? 20 : 60) - 1;
-    machine.process().doom(calls, atSync, () -> machine.crash(powerCut));
+    Call kind = world.pick(List.of(Call.values()));
+    int calls = (int) world.duration(kind == Call.ANY ? 60 : 12) - 1;
+    machine.process().doom(calls, kind, () -> machine.crash(powerCut));
   }
 
   /** What a recovery builds on must itself survive the next crash. */
   private void perhapsCrashAgain(Machine machine) {
     if (world.chance(secondCrashChance)) {
-      int syncs = world.random.nextInt(24);
+      int syncs = world.random.nextInt(60);
       boolean powerCut = world.chance(0.6);
-      machine.process().doom(syncs, true, () -> machine.crash(powerCut));
+      machine.process().doom(syncs, Call.SYNC, () -> machine.crash(powerCut));
     }
   }
 
@@ -99,7 +100,11 @@ final class Faults {
     boolean block = world.chance(0.5);
     fleet.store.block(block ? world.pick(NumberedLog.APPS) : "");
     if (!block) {
-      fleet.machines.forEach(Machine::retryDeadLetters);
+      for (Machine machine : fleet.machines) {
+        if (machine.retryDeadLetters(world.chance(0.5)) && world.chance(0.5)) {
+          doom(machine, true);
+        }
+      }
     }
   }
 

@@ -9,6 +9,7 @@ import io.tailrace.agent.net.Network;
 import io.tailrace.agent.runtime.AgentRuntime;
 import io.tailrace.agent.runtime.BuiltInComponents;
 import io.tailrace.agent.runtime.Components;
+import io.tailrace.agent.runtime.DeadLetterIndex;
 import io.tailrace.agent.runtime.PlanRefusedException;
 import io.tailrace.agent.sink.SinkFactory;
 import io.tailrace.agent.sink.hdfs.HdfsSinkFactory;
@@ -83,13 +84,27 @@ final class Machine {
     command(() -> agent.remove(NodePlan.TOPOLOGY));
   }
 
-  void retryDeadLetters() {
-    command(
-        () -> {
-          for (DeadLetter letter : agent.deadLetters()) {
-            agent.retryDeadLetter(letter.getId());
-          }
-        });
+  /**
+   * Retries from a process of its own, as on a standalone agent's host.
+   *
+   * @param killed whether that process dies half way
+   * @return whether there were any
+   */
+  boolean retryDeadLetters(boolean killed) {
+    Process tool = new Process(world);
+    if (killed) {
+      tool.doom(0, Process.Call.FOLDER_SYNC, tool::die);
+    }
+    DeadLetterIndex index = new DeadLetterIndex(disk.of(tool), STATE_DIR);
+    try {
+      List<DeadLetter> letters = index.list();
+      for (DeadLetter letter : letters) {
+        index.retry(letter.getId());
+      }
+      return !letters.isEmpty();
+    } catch (Process.Died | IOException e) {
+      return true;
+    }
   }
 
   /** Does what systemd and the controller would: restarts the agent, and gives it its plan. */

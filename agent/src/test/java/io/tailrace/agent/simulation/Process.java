@@ -15,6 +15,13 @@ final class Process implements Scheduler {
     }
   }
 
+  /** Kinds of call, each a part of the one before. */
+  enum Call {
+    ANY,
+    SYNC,
+    FOLDER_SYNC
+  }
+
   private static final double PREEMPTION_CHANCE = 0.03;
 
   long pausedUntil = Long.MIN_VALUE;
@@ -22,7 +29,7 @@ final class Process implements Scheduler {
   private final List<Runnable> atDeath = new ArrayList<>();
   private boolean dead;
   private Runnable doom;
-  private boolean doomedAtSync;
+  private Call doomedAt;
   private int callsToLive;
 
   Process(World world) {
@@ -44,10 +51,10 @@ final class Process implements Scheduler {
     }
   }
 
-  /** Has {@code crash} run just before one of the next calls, or of the next syncs. */
-  void doom(int calls, boolean syncsOnly, Runnable crash) {
+  /** Has {@code crash} run just before one of the next calls of a kind. */
+  void doom(int calls, Call kind, Runnable crash) {
     callsToLive = calls;
-    doomedAtSync = syncsOnly;
+    doomedAt = kind;
     doom = crash;
   }
 
@@ -56,11 +63,11 @@ final class Process implements Scheduler {
   }
 
   /** Every call that leaves the process starts here. */
-  void call(boolean isSync) {
+  void call(Call kind) {
     if (!dead && world.chance(PREEMPTION_CHANCE)) {
       world.preempt();
     }
-    if (!dead && doom != null && (isSync || !doomedAtSync) && callsToLive-- == 0) {
+    if (!dead && doom != null && kind.compareTo(doomedAt) >= 0 && callsToLive-- == 0) {
       doom.run();
     }
     if (dead) {

@@ -53,8 +53,8 @@ final class Sabotage {
   private static String productMethod(StackWalker.StackFrame frame) {
     String name = frame.getClassName();
     String simpleName = name.substring(name.lastIndexOf('.') + 1);
-    return name.startsWith(Sabotage.class.getPackageName()) || PLUMBING.equals(simpleName)
-        ? ""
-        : simpleName + "." + frame.getMethodName();
+    boolean product =
+        name.startsWith("io.tailrace") && !name.startsWith(Sabotage.class.getPackageName());
+    return product && !PLUMBING.equals(simpleName) ? simpleName + "." + frame.getMethodName() : "";
   }
 }

@@ -2,6 +2,7 @@ package io.tailrace.agent.simulation;
 
 import io.tailrace.agent.host.Disk;
 import io.tailrace.agent.host.DiskFile;
+import io.tailrace.agent.simulation.Process.Call;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
@@ -112,7 +113,7 @@ final class SimulatedDisk {
 
     @Override
     public DiskFile create(Path file) throws IOException {
-      process.call(false);
+      process.call(Call.ANY);
       VolatileBytes bytes = new VolatileBytes();
       folder(file.getParent()).change(null, name(file), bytes);
       return new OpenFile(process, bytes);
@@ -120,7 +121,7 @@ final class SimulatedDisk {
 
     @Override
     public DiskFile open(Path file) throws IOException {
-      process.call(false);
+      process.call(Call.ANY);
       return new OpenFile(process, (VolatileBytes) entry(file));
     }
 
@@ -147,7 +148,7 @@ final class SimulatedDisk {
     }
 
     private void syncFolder(Path path, String kind) throws IOException {
-      process.call(true);
+      process.call(Call.FOLDER_SYNC);
       if (syncFails()) {
         throw new IOException("Input/output error");
       }
@@ -158,7 +159,7 @@ final class SimulatedDisk {
 
     @Override
     public void rename(Path from, Path to) throws IOException {
-      process.call(false);
+      process.call(Call.ANY);
       if (!from.getParent().equals(to.getParent())) {
         throw new AssertionError("only damage is moved to another folder: " + from);
       }
@@ -167,7 +168,7 @@ final class SimulatedDisk {
 
     @Override
     public void delete(Path path) {
-      process.call(false);
+      process.call(Call.ANY);
       VolatileFolder<Object> folder = find(path.getParent());
       if (folder != null && folder.entries().containsKey(name(path))) {
         folder.change(name(path), null, null);
@@ -201,7 +202,7 @@ final class SimulatedDisk {
 
     @Override
     public void write(long offset, ByteBuffer source) throws IOException {
-      process.call(false);
+      process.call(Call.ANY);
       byte[] content = new byte[source.remaining()];
       source.duplicate().get(content);
       if (world.tickMillis() < fullUntil && offset + content.length > bytes.size()) {
@@ -213,13 +214,13 @@ final class SimulatedDisk {
 
     @Override
     public void truncate(long size) {
-      process.call(false);
+      process.call(Call.ANY);
       bytes.truncate((int) size);
     }
 
     @Override
     public void sync() throws IOException {
-      process.call(true);
+      process.call(Call.SYNC);
       if (syncFails()) {
         bytes.failSync(world);
         throw new IOException("Input/output error");

@@ -5,6 +5,7 @@ import io.tailrace.agent.net.Frame;
 import io.tailrace.agent.net.Framing;
 import io.tailrace.agent.net.Listener;
 import io.tailrace.agent.net.Network;
+import io.tailrace.agent.simulation.Process.Call;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -38,7 +39,7 @@ final class SimulatedNetwork {
       @Override
       public Listener listen(String host, int number, Framing framing, Runnable wake)
           throws IOException {
-        process.call(false);
+        process.call(Call.ANY);
         Port port = new Port(process, machine + ":" + number, wake);
         if (ports.putIfAbsent(port.address, port) != null) {
           throw new IOException("Address already in use");
@@ -50,7 +51,7 @@ final class SimulatedNetwork {
       @Override
       public Connection connect(String host, int number, long timeoutMillis, Runnable wake)
           throws IOException {
-        process.call(false);
+        process.call(Call.ANY);
         Port port = route(aliases.getOrDefault(host, host), number);
         End client = new End(process, wake);
         End server = new End(port.process, port.wake);
@@ -178,7 +179,7 @@ final class SimulatedNetwork {
 
     @Override
     public void send(int serial, ByteBuffer... parts) {
-      process.call(false);
+      process.call(Call.ANY);
       ByteBuffer payload =
           ByteBuffer.allocate(Arrays.stream(parts).mapToInt(ByteBuffer::remaining).sum());
       Arrays.stream(parts).forEach(part -> payload.put(part.duplicate()));

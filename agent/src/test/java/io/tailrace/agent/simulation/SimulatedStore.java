@@ -1,5 +1,6 @@
 package io.tailrace.agent.simulation;
 
+import io.tailrace.agent.simulation.Process.Call;
 import io.tailrace.agent.sink.hdfs.store.Store;
 import io.tailrace.agent.sink.hdfs.store.UnusablePathException;
 import java.io.ByteArrayOutputStream;
@@ -224,7 +225,7 @@ final class SimulatedStore {
     public void close() {}
 
     private <T> T call(boolean isSync, Operation<T> operation) throws IOException {
-      process.call(isSync);
+      process.call(isSync ? Call.SYNC : Call.ANY);
       boolean fails = callsUntilFailure >= 0 && callsUntilFailure-- == 0;
       if (world.tickMillis() < downUntil
           || powerCuts != powerCutsAtStart

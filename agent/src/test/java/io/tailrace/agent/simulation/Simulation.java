@@ -61,7 +61,7 @@ final class Simulation {
     long deadline = world.tickMillis() + HEALING_MILLIS;
     for (int quietRounds = 0; quietRounds < 2; ) {
       fleet.machines.forEach(Machine::supervise);
-      fleet.machines.forEach(Machine::retryDeadLetters);
+      fleet.machines.forEach(machine -> machine.retryDeadLetters(false));
       world.runUntil(() -> false, 1_500);
       checkLog();
       String unrest = unrest();
