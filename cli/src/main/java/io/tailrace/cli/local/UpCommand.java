@@ -1,21 +1,20 @@
 package io.tailrace.cli.local;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.file.TopologyText;
 import io.tailrace.cli.rollout.Rollouts;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Output;
 import io.tailrace.proto.cluster.Rollout;
 import io.tailrace.proto.control.RolloutProgress;
-import io.tailrace.topology.Problem;
-import io.tailrace.topology.Reading;
 import io.tailrace.topology.TopologyFiles;
 import io.tailrace.topology.model.Node;
 import io.tailrace.topology.model.Topology;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -72,21 +71,18 @@ public final class UpCommand implements Callable<Integer> {
     Runtime.getRuntime().halt(0);
   }
 
-  private Topology read() {
-    Reading reading = TopologyFiles.read(file);
-    List<String> problems = reading.problems().stream().map(Problem::toString).toList();
-    Topology topology =
-        reading
-            .topology()
-            .orElseThrow(
-                () ->
-                    new CommandException(
-                        problems.stream().collect(joining("\n", file + " cannot run\n", ""))));
-    if (topology.format() != Topology.Format.YAML) {
-      throw new CommandException(file + " is a Flume file; run it with 'flume-ng agent'");
+  /** Before anything starts. A valid file's warnings are left to the apply. */
+  private Topology read() throws IOException {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new CommandException(file + " is not a regular file");
     }
-    problems.forEach(output::warn);
-    return topology;
+    Optional<Topology> valid =
+        TopologyFiles.read(file).topology().filter(read -> read.format() == Topology.Format.YAML);
+    if (valid.isPresent()) {
+      return valid.get();
+    }
+    String text = TopologyText.of(file, output);
+    return TopologyFiles.readYaml(file.toString(), text).topology().orElseThrow();
   }
 
   private void apply(LocalCluster cluster) throws IOException {
