@@ -28,6 +28,8 @@
     <module>controller</module>
     <module>cli</module>
     <module>deploy</module>
+    <module>e2e/flume</module>
+    <module>e2e</module>
   </modules>
 
   <properties>

@@ -1,0 +1,85 @@
+package io.tailrace.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tailrace.console.Version;
+import io.tailrace.e2e.rig.FlumeFile;
+import io.tailrace.e2e.rig.Program;
+import io.tailrace.e2e.rig.Rig;
+import io.tailrace.e2e.rig.RigExtension;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(RigExtension.class)
+class LaunchersIT {
+  @Test
+  void theUnpackedTarballRunsFromAPathWithSpacesThroughLinks(Rig rig) throws Exception {
+    Path target = Rig.CHECKOUT.resolve("deploy/target");
+    String name = "tailrace-" + Version.current();
+    Path home = rig.path("my programs").resolve(name);
+    FileUtil.unTar(target.resolve(name + ".tar.gz").toFile(), home.getParent().toFile());
+
+    for (String program : List.of("ctl", "tailrace-agent", "tailrace-controller", "flume-ng")) {
+      Path link = Files.createSymbolicLink(rig.path(program), home.resolve("bin/" + program));
+      String output =
+          rig.start(link, program.equals("flume-ng") ? "version" : "--version").succeeds();
+      assertThat(output).isEqualTo("Tailrace " + Version.current() + "\n");
+    }
+    assertThat(home.toFile().list()).contains("LICENSE", "docs", "plugins");
+  }
+
+  @Test
+  void saysWhenJavaIsMissingOrTooOld(Rig rig) throws Exception {
+    Path tools = Files.createDirectory(rig.path("tools"));
+    for (String tool : List.of("bash", "readlink")) {
+      String found = rig.start("/bin/sh", "-c", "command -v " + tool).succeeds().strip();
+      Files.createSymbolicLink(tools.resolve(tool), Path.of(found));
+    }
+    rig.setEnv("PATH", tools);
+    rig.setEnv("JAVA_HOME", rig.path("jdk8"));
+    assertThat(rig.ctl("status").fails()).contains("needs Java 17", "there is no java");
+
+    Path java = rig.write("jdk8/bin/java", "#!/bin/sh\necho 'openjdk version \"1.8.0_412\"' >&2\n");
+    assertThat(java.toFile().setExecutable(true)).isTrue();
+    assertThat(rig.ctl("status").fails()).contains("needs Java 17", java + " is Java 8");
+  }
+
+  @Test
+  void anAgentInTheCLocaleWithFlagsMeantForFlumeReadsAFolderWithAChineseName(Rig rig)
+      throws Exception {
+    Path logs = rig.write("日志/app.log", "第一行\n").getParent();
+    // Flume's files are ISO-8859-1, so they spell other characters as escapes.
+    String source = FlumeFile.taildir(logs).replace("日志", "\\u65e5\\u5fd7");
+    Path file = rig.write("配置.conf", FlumeFile.of(source, FlumeFile.LOGGER));
+    rig.setEnv("LC_ALL", "C");
+
+    Program agent =
+        rig.start(
+            "flume-ng",
+            "-Xmx20m",
+            "agent",
+            "-Xms2g",
+            "--name=a1",
+            "-XX:+UseConcMarkSweepGC",
+            "-XX:+UseParallelGC",
+            "--conf-file",
+            file,
+            "-XshowSettings:vm",
+            "--no-reload-conf");
+
+    agent.awaitOutput("第一行");
+    assertThat(agent.output()).contains("Max. Heap Size: 512.00M").doesNotContain("WARN");
+  }
+
+  @Test
+  void flumeCommandsThatAreNotSupportedAreRefusedByName(Rig rig) throws Exception {
+    assertThat(rig.start("flume-ng", "avro-client", "-H", "localhost").fails())
+        .contains("avro-client is not supported");
+    assertThat(rig.start("flume-ng", "agent", "-n", "a1", "-z", "localhost:1").fails())
+        .contains("-z is not supported");
+  }
+}

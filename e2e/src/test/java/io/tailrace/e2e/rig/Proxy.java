@@ -1,0 +1,121 @@
+package io.tailrace.e2e.rig;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Relays TCP connections between two ports on loopback, and breaks them on request. */
+public final class Proxy implements AutoCloseable {
+  private final ServerSocket listener;
+  private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private volatile int target;
+
+  public Proxy(int port, int target) throws IOException {
+    this.listener = Ports.listen(port);
+    this.target = target;
+    inBackground(this::accept);
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** Where new connections go. */
+  public void retarget(int port) {
+    target = port;
+  }
+
+  /** Closes every connection. Returns how many there were. */
+  public int cut() {
+    int open = links.size();
+    links.forEach(Link::close);
+    return open;
+  }
+
+  /**
+   * Makes every open connection swallow bytes from now on, without closing. New connections work.
+   *
+   * @param repliesOnly lets requests through, so that the server acts on them unbeknown to the
+   *     client
+   */
+  public int stall(boolean repliesOnly) {
+    for (Link link : links) {
+      link.dropReplies = true;
+      link.dropRequests |= !repliesOnly;
+    }
+    return links.size();
+  }
+
+  private void accept() {
+    while (!listener.isClosed()) {
+      Socket client = null;
+      try {
+        client = listener.accept();
+        Link link = new Link(client, Ports.connect(target));
+        links.add(link);
+        inBackground(() -> link.relay(link.client, link.server));
+        inBackground(() -> link.relay(link.server, link.client));
+      } catch (IOException targetDownOrClosed) {
+        closeQuietly(client);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closeQuietly(listener);
+    cut();
+  }
+
+  private static void inBackground(Runnable work) {
+    Thread thread = new Thread(work, "proxy");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static void closeQuietly(Closeable socket) {
+    try {
+      if (socket != null) {
+        socket.close();
+      }
+    } catch (IOException e) {
+      // It is as closed as it will get.
+    }
+  }
+
+  private final class Link {
+    private final Socket client;
+    private final Socket server;
+    private volatile boolean dropRequests;
+    private volatile boolean dropReplies;
+
+    Link(Socket client, Socket server) {
+      this.client = client;
+      this.server = server;
+    }
+
+    void relay(Socket from, Socket to) {
+      byte[] buffer = new byte[64 * 1024];
+      try {
+        to.setTcpNoDelay(true);
+        for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
+          if (!(from == client ? dropRequests : dropReplies)) {
+            to.getOutputStream().write(buffer, 0, count);
+          }
+        }
+      } catch (IOException broken) {
+        // One end has gone, so the other is closed too.
+      }
+      close();
+    }
+
+    void close() {
+      links.remove(this);
+      closeQuietly(client);
+      closeQuietly(server);
+    }
+  }
+}
