@@ -17,6 +17,7 @@ import java.util.OptionalLong;
  */
 public final class Channel implements Task {
   private static final long LETTER_CHECK_MILLIS = 1_000;
+  private static final long LONGEST_LETTER_CHECK_MILLIS = 30_000;
   private static final long FINISH_MILLIS = 3_000;
 
   private final ChannelSpec spec;
@@ -114,8 +115,15 @@ public final class Channel implements Task {
   private void checkLetters() throws IOException {
     long now = host.clock().tickMillis();
     if (now >= nextLetterCheck) {
-      books.deadLetters().report();
-      nextLetterCheck = retries.poll() ? now : now + LETTER_CHECK_MILLIS;
+      if (retries.poll()) {
+        spec.wake().run();
+      } else {
+        // A millisecond more for each letter keeps a huge folder from slowing the other events.
+        nextLetterCheck =
+            now
+                + LETTER_CHECK_MILLIS
+                + Math.min(books.deadLetters().report(), LONGEST_LETTER_CHECK_MILLIS);
+      }
     }
   }
 

@@ -93,8 +93,8 @@ final class DeadLetters {
     passed.clear();
   }
 
-  /** Looks at the folder, where an operator may have retried or deleted letters. */
-  void report() throws IOException {
+  /** Counts the letters in the folder, where an operator may have retried or deleted some. */
+  int report() throws IOException {
     int letters = folder.ids(FINAL).size();
     health.set(Metric.DEAD_LETTERS, letters);
     if (letters == 0) {
@@ -103,6 +103,7 @@ final class DeadLetters {
     } else {
       health.notice("letters", "dead letters wait in " + folder.files().path());
     }
+    return letters;
   }
 
   private DeadLetter write(String sink, Batch events, String cause) throws IOException {

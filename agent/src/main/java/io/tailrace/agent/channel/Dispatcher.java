@@ -49,9 +49,9 @@ final class Dispatcher {
   long attend(boolean reopen) throws IOException {
     pause = Long.MAX_VALUE;
     for (SinkSlot slot : slots) {
-      if (reopen
-          && slot.sink().isEmpty()
-          && books.leftovers().countFor(slot.plan()) < MOST_LEFTOVERS) {
+      if (books.leftovers().countFor(slot.plan()) >= MOST_LEFTOVERS) {
+        slot.holdBack();
+      } else if (reopen && slot.sink().isEmpty()) {
         pause = Math.min(pause, slot.open(books.ledgerOf(slot)));
       }
       call(slot, sink -> pause = Math.min(pause, sink.poll()));

@@ -72,6 +72,7 @@ final class Leftovers implements AutoCloseable {
     private @Nullable Background<Boolean> attempt;
     private long waitUntil = host.clock().tickMillis();
     private boolean failing;
+    private int failures;
 
     Recovery(SinkState left) {
       this.left = left;
@@ -83,7 +84,8 @@ final class Leftovers implements AutoCloseable {
         if (wait > 0) {
           return wait;
         }
-        attempt = new Background<>(host.scheduler(), this::recover, channel.wake());
+        Component sink = settingsToTry();
+        attempt = new Background<>(host.scheduler(), () -> recover(sink), channel.wake());
       }
       if (!attempt.isDone()) {
         return Long.MAX_VALUE;
@@ -93,8 +95,16 @@ final class Leftovers implements AutoCloseable {
       return 0;
     }
 
-    private boolean recover() throws IOException {
-      Component sink = left.getSink();
+    /** The plan's own take turns with the old ones, whose login may be what was corrected. */
+    private Component settingsToTry() {
+      List<Component> candidates = new ArrayList<>(List.of(left.getSink()));
+      channel.plan().getSinksList().stream()
+          .filter(sink -> sink.getType().equals(left.getSink().getType()))
+          .forEach(candidates::add);
+      return candidates.get(failures % candidates.size());
+    }
+
+    private boolean recover(Component sink) throws IOException {
       SinkContext context =
           new SinkContext(Settings.of(sink), health, host.clock(), host.random(), channel.wake());
       return channel.sinkFactories().apply(sink.getType()).recover(context, left.getState());
@@ -112,6 +122,7 @@ final class Leftovers implements AutoCloseable {
 
     private void failed(Throwable failure) {
       failing = true;
+      failures++;
       backoff.failed();
       health.problem(
           PROBLEM,

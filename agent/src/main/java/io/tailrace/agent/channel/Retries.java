@@ -12,9 +12,11 @@ import io.tailrace.agent.storage.StateFolder;
 import io.tailrace.proto.state.StoredDeadLetter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ final class Retries implements AutoCloseable {
   private final ChannelSpec channel;
   private final Host host;
   private final Health health;
+  private final Queue<String> waiting = new ArrayDeque<>();
   private @Nullable Journal journal;
 
   Retries(DeadLetterFolder letters, ChannelSpec channel, Host host, Health health)
@@ -55,7 +58,9 @@ final class Retries implements AutoCloseable {
 
   /** Takes the next letter that waits for a retry; returns whether there was one. */
   boolean poll() throws IOException {
-    List<String> waiting = letters.ids(RETRY);
+    if (waiting.isEmpty()) {
+      waiting.addAll(letters.ids(RETRY));
+    }
     if (journal != null) {
       journal.maintain();
     }
@@ -63,18 +68,17 @@ final class Retries implements AutoCloseable {
       return false;
     }
     Journal target = journal == null ? open() : journal;
-    String id = waiting.get(0);
+    if (!target.hasRoom()) {
+      return false;
+    }
+    // The id stays in the progress until the file is gone, so no crash makes a letter count twice.
+    String id = waiting.remove();
     if (!target.progress().containsKey(id)) {
       Optional<StoredDeadLetter> letter = letters.read(id + RETRY);
       if (letter.isEmpty()) {
         health.gap("a dead letter is damaged; see " + letters.files().setAside(id + RETRY));
         return true;
       }
-      if (!target.hasRoom()) {
-        return false;
-      }
-      // Whoever renamed the file may have died before making that durable.
-      host.disk().syncFolder(letters.files().path());
       Batch batch = Batch.wrap(ByteBuffer.wrap(letter.get().getBatch().toByteArray()));
       target.append(batch, Map.of(id, TAKEN));
       target.sync();

@@ -67,6 +67,11 @@ final class SinkSlot {
     return sink != null && sink.isConnected() ? sink.receiver().orElse("") : "";
   }
 
+  /** It will not be opened for now, so no other sink should wait for it. */
+  void holdBack() {
+    tried = true;
+  }
+
   /** Works towards an open sink; returns how many milliseconds may pass before the next call. */
   long open(Ledger ledger) {
     if (opening == null) {

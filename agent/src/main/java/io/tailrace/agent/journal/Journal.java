@@ -10,7 +10,6 @@ import io.tailrace.agent.storage.StateFolder;
 import io.tailrace.proto.state.FeedState;
 import io.tailrace.proto.state.JournalNote;
 import io.tailrace.proto.state.Span;
-import io.tailrace.proto.state.SpanList;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ public final class Journal implements JournalWriter, AutoCloseable {
 
   /**
    * Any thread, and first before {@link #open}: sets the limit and the channels. The change is one
-   * record, which precedes any further event.
+   * step, which precedes any further event.
    */
   public void configure(long limitBytes, Followers followers) {
     retention.setLimit(limitBytes);
@@ -202,14 +201,12 @@ public final class Journal implements JournalWriter, AutoCloseable {
     }
     SegmentLog open = log();
     JournalState state = open.state();
-    if (!followers.switchAt(state.spans(), open.end(), state.events()).equals(state.spans())) {
-      SegmentFile file = open.prepare(retention.segmentBytes());
-      List<Span> spans = followers.switchAt(state.spans(), open.end(), state.events());
-      open.append(
-          file,
-          null,
-          JournalNote.newBuilder().setSpans(SpanList.newBuilder().addAllSpans(spans)).build());
+    if (!followers.switchAt(state.spans(), 0, 0).equals(state.spans())) {
       sync();
+      // In a snapshot, which is written twice: damage to the spans would lose whole backlogs.
+      state.setSpans(followers.switchAt(state.spans(), open.synced(), state.events()));
+      open.startSegment(open.synced());
+      publish();
     }
     settled = followers;
     wakeReaders.run();

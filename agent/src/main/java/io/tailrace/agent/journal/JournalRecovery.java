@@ -98,7 +98,6 @@ final class JournalRecovery {
     if (read > scan.end()) {
       // New records must lie ahead of every cursor.
       state.apply(JournalNote.getDefaultInstance(), Math.max(readEvents, state.events()));
-      state.markSynced();
       log.startSegment(read);
     } else if (scan.end() - scan.synced() > JournalRecord.HEADER_BYTES) {
       log.markSynced(file);

@@ -58,6 +58,10 @@ final class JournalState {
     events = eventsAfter;
   }
 
+  void setSpans(List<Span> spans) {
+    this.spans = spans;
+  }
+
   void markSynced() {
     progressAtSync.clear();
     spansAtSync = spans;

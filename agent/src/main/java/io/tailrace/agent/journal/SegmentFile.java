@@ -1,5 +1,6 @@
 package io.tailrace.agent.journal;
 
+import io.tailrace.agent.health.Causes;
 import io.tailrace.agent.host.DiskFile;
 import io.tailrace.agent.storage.StateFolder;
 import java.io.IOException;
@@ -36,7 +37,14 @@ final class SegmentFile implements AutoCloseable {
 
   /** Null where the bytes are not an intact record. */
   @Nullable JournalRecord read(long position, long limit) throws IOException {
-    return JournalRecord.read(file, segment.base(), position, limit);
+    try {
+      return JournalRecord.read(file, segment.base(), position, limit);
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot read %s: %s. If the disk has lost it, move it away to go on without it"
+              .formatted(path(), Causes.of(e)),
+          e);
+    }
   }
 
   /** Where the first intact record after some damage starts, or {@code limit}. */

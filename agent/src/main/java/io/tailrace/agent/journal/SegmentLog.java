@@ -105,6 +105,8 @@ final class SegmentLog implements AutoCloseable {
     SegmentFile file = active;
     if (dirty && file != null) {
       file.sync();
+      // Writing to a deleted file works well enough, and keeps nothing.
+      folder.disk().open(file.path()).close();
       synced = end;
       dirty = false;
       state.markSynced();
@@ -144,6 +146,7 @@ final class SegmentLog implements AutoCloseable {
     synced = base + snapshots.remaining();
     end = synced;
     eventBytes = 0;
+    state.markSynced();
     active = new SegmentFile(folder, segment);
     return active;
   }

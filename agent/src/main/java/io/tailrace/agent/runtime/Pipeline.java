@@ -4,6 +4,7 @@ import io.tailrace.agent.channel.CheckpointFile;
 import io.tailrace.agent.host.Host;
 import io.tailrace.agent.journal.Followers;
 import io.tailrace.agent.journal.Journal;
+import io.tailrace.proto.health.ComponentReport;
 import io.tailrace.proto.health.TopologyReport;
 import io.tailrace.proto.state.ChannelEntry;
 import io.tailrace.proto.state.FeedState;
@@ -26,7 +27,7 @@ import java.util.stream.Collectors;
  */
 final class Pipeline {
   private static final long SOURCE_STOP_MILLIS = 5_000;
-  private static final long CHANNEL_STOP_MILLIS = 15_000;
+  private static final long CHANNEL_STOP_MILLIS = 10_000;
   private static final long INTERRUPTED_STOP_MILLIS = 2_000;
 
   private final TopologyFolder folder;
@@ -179,13 +180,22 @@ final class Pipeline {
     host.scheduler().await(ended, Integer.MAX_VALUE);
   }
 
+  /** Finishing many files takes its time; only a channel that gets nowhere is interrupted. */
   private void awaitChannels() {
-    BooleanSupplier settled = () -> channels.values().stream().allMatch(ChannelRunner::isSettled);
-    if (!host.scheduler().await(settled, CHANNEL_STOP_MILLIS)) {
-      channels.values().stream()
-          .filter(runner -> !runner.isSettled())
-          .forEach(ChannelRunner::interrupt);
-      host.scheduler().await(settled, INTERRUPTED_STOP_MILLIS);
+    BooleanSupplier settled = () -> stopping().isEmpty();
+    List<List<ComponentReport>> before = stopping().stream().map(ChannelRunner::report).toList();
+    while (!host.scheduler().await(settled, CHANNEL_STOP_MILLIS)) {
+      List<List<ComponentReport>> now = stopping().stream().map(ChannelRunner::report).toList();
+      if (now.equals(before)) {
+        stopping().forEach(ChannelRunner::interrupt);
+        host.scheduler().await(settled, INTERRUPTED_STOP_MILLIS);
+        return;
+      }
+      before = now;
     }
+  }
+
+  private List<ChannelRunner> stopping() {
+    return channels.values().stream().filter(runner -> !runner.isSettled()).toList();
   }
 }
