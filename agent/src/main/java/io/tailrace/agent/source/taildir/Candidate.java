@@ -5,11 +5,13 @@ import io.tailrace.agent.source.taildir.file.Content;
 import io.tailrace.agent.source.taildir.file.Disk;
 import io.tailrace.agent.source.taildir.file.Marks;
 import io.tailrace.agent.source.taildir.file.PathText;
+import io.tailrace.agent.source.taildir.file.Stamp;
 import io.tailrace.agent.source.taildir.scan.Found;
 import io.tailrace.agent.source.taildir.scan.Original;
 import io.tailrace.proto.taildir.Mark;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ final class Candidate {
 
   /** Whether a known log has been found in it. */
   boolean adopted;
+
+  /** Whether it holds a log that is still being read from its deleted file. */
+  boolean inReserve;
 
   /** Why it cannot be judged in this scan. */
   @Nullable IOException failure;
@@ -46,6 +51,11 @@ final class Candidate {
     location = PathText.of(found.path());
     fileName = PathText.nameOf(location);
     originals = Original.allOf(fileName);
+    if (found.stamp().size() == 0) {
+      // All of one scan's decisions must rest on one view of it, though it may be filling.
+      head = Marks.NONE;
+      end = Marks.NONE;
+    }
   }
 
   Content open() throws IOException {
@@ -81,9 +91,13 @@ final class Candidate {
    */
   Mark end() throws IOException {
     if (end == null) {
-      head();
+      Mark first = head();
       try (Content content = open()) {
-        end = Marks.before(content, content.length());
+        Mark last = Marks.before(content, content.length());
+        if (isPlain() && !Marks.isIn(content, first)) {
+          throw new NoSuchFileException(location);
+        }
+        end = last;
         cutShort = content.isCutShort();
       }
     }
@@ -104,6 +118,11 @@ final class Candidate {
     return end().getEnd();
   }
 
+  /** Its time as of now, which is no earlier than the bytes that have been read. */
+  long modifiedMicros() throws IOException {
+    return Stamp.of(disk.attributes(found.path())).modifiedMicros();
+  }
+
   boolean isCutShort() {
     return cutShort;
   }
@@ -113,10 +132,18 @@ final class Candidate {
     return head().equals(log.head()) && end().equals(log.end);
   }
 
+  /**
+   * Whether every mark is in it.
+   *
+   * @throws NoSuchFileException if it has been truncated during this scan
+   */
   boolean contains(List<Mark> marks) throws IOException {
     try (Content content = open()) {
       for (Mark mark : marks.stream().sorted(Comparator.comparingLong(Marks::start)).toList()) {
         if (!Marks.isIn(content, mark)) {
+          if (isPlain() && !Marks.isIn(content, end())) {
+            throw new NoSuchFileException(location);
+          }
           return false;
         }
       }

@@ -29,7 +29,7 @@ final class Copies {
       // A copy is no older than what it holds: this is an earlier run with the same short output.
       return !log.isLive()
           || log.length() >= Log.DISTINCTIVE_BYTES
-          || file.found.stamp().modifiedMicros() >= log.stamp.modifiedMicros();
+          || file.modifiedMicros() >= log.stamp.modifiedMicros();
     }
     Mark end = file.end();
     Content content = open.open(log);

@@ -93,6 +93,11 @@ final class Fates {
     }
   }
 
+  /** Whether it is too early to make do with a copy that lacks a log's last bytes. */
+  boolean awaitsWholeCopy(Log log) {
+    return isWithin(log.record().getLostAtMillis(), COPY_AWAITED_MILLIS / 2);
+  }
+
   /** Reports the logs for which no copy has turned up in time. */
   void settleOrphans() {
     for (Log log : catalog.logs()) {

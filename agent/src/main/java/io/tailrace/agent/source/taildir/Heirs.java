@@ -5,6 +5,7 @@ import io.tailrace.agent.source.taildir.file.Compression;
 import io.tailrace.agent.source.taildir.file.Disk;
 import io.tailrace.agent.source.taildir.file.Marks;
 import io.tailrace.agent.source.taildir.file.PathText;
+import io.tailrace.agent.source.taildir.file.Stamp;
 import io.tailrace.agent.source.taildir.scan.Found;
 import io.tailrace.agent.source.taildir.scan.Found.Reason;
 import io.tailrace.agent.source.taildir.scan.Original;
@@ -12,15 +13,13 @@ import io.tailrace.proto.taildir.LogRecord.Doubt;
 import io.tailrace.proto.taildir.LogRecord.Role;
 import io.tailrace.proto.taildir.Mark;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Finds logs that have lost their file in other files: a copy, an archive, or the same file under a
@@ -28,8 +27,6 @@ import org.slf4j.LoggerFactory;
  * for the file too. It serves one scan.
  */
 final class Heirs {
-  private static final Logger LOG = LoggerFactory.getLogger(Heirs.class);
-
   private final Disk disk;
   private final Catalog catalog;
   private final OpenLogs open;
@@ -100,21 +97,41 @@ final class Heirs {
       }
     }
     claims.sort(PRECEDENCE);
-    Set<Log> served = new HashSet<>();
-    for (Claim claim : claims) {
+    Map<Log, List<Claim>> byLog = new LinkedHashMap<>();
+    claims.forEach(claim -> byLog.computeIfAbsent(claim.log(), l -> new ArrayList<>()).add(claim));
+    for (Log log : orphans) {
+      byLog.putIfAbsent(log, List.of());
+    }
+    for (Map.Entry<Log, List<Claim>> entry : byLog.entrySet()) {
       try {
-        if (!claim.file().adopted && !served.contains(claim.log()) && holds(claim)) {
-          served.add(claim.log());
-          // A program may write on to a deleted file, so its archive is only kept in reserve.
-          if (!claim.log().deleted || claim.tie() != Tie.ROTATED_NAME) {
-            adopt(claim.log(), claim.file());
-          }
-        }
+        choose(entry.getKey(), entry.getValue());
       } catch (IOException e) {
-        claim.file().failure = e;
+        // None of them may pass for a new log while this one's choice is open.
+        entry.getValue().forEach(claim -> claim.file().failure = e);
       }
     }
-    orphans.stream().filter(Log::isLost).forEach(this::adoptKnownCopy);
+  }
+
+  private void choose(Log log, List<Claim> claims) throws IOException {
+    for (Claim claim : claims) {
+      if (claim.file().adopted || !holds(claim)) {
+        continue;
+      }
+      // A program may write on to a deleted file, so its archive is only kept in reserve.
+      if (log.deleted && claim.tie() == Tie.ROTATED_NAME) {
+        claim.file().inReserve = true;
+        return;
+      }
+      Claim best = restoredOriginal(claim, claims);
+      if (best.length() < log.length() && fates.awaitsWholeCopy(log)) {
+        throw new NoSuchFileException(log.location());
+      }
+      adopt(log, best.file());
+      return;
+    }
+    if (log.isLost()) {
+      adoptKnownCopy(log);
+    }
   }
 
   /** Whether a file holds a log that was given up some time ago, which then goes on in it. */
@@ -126,6 +143,38 @@ final class Heirs {
       }
     }
     return false;
+  }
+
+  /** Whether a file holds a rotated log and more, so that the log was only an early copy of it. */
+  boolean extend(Log log, Candidate file) throws IOException {
+    boolean extended =
+        log.isFollowed()
+            && !log.isLost()
+            && !log.location().equals(log.family())
+            && log.length() > 0
+            && !Marks.contradict(file.head(), log.head())
+            && file.length() > log.length()
+            && file.contains(List.of(log.head(), log.end));
+    if (extended) {
+      adopt(log, file);
+    }
+    return extended;
+  }
+
+  /** If the log's own path holds all of a claimed copy, the log has only changed its inode. */
+  private Claim restoredOriginal(Claim copy, List<Claim> claims) throws IOException {
+    Log log = copy.log();
+    if (copy.tie() == Tie.ROTATED_NAME && log.record().getDoubt() == Doubt.VANISHED_WHILE_STOPPED) {
+      for (Claim claim : claims) {
+        if (claim.log().equals(log)
+            && claim.file().location.equals(log.location())
+            && !claim.file().adopted
+            && claim.file().contains(List.of(copy.file().head(), copy.file().end()))) {
+          return claim;
+        }
+      }
+    }
+    return copy;
   }
 
   private List<Claim> claimsOn(Candidate file) throws IOException {
@@ -217,29 +266,17 @@ final class Heirs {
         && file.found.stamp().id().equals(log.stamp.id());
   }
 
-  private void adoptKnownCopy(Log log) {
+  private void adoptKnownCopy(Log log) throws IOException {
     Log copy = longestCopies.get(log.id);
-    if (copy == null) {
+    if (copy == null || (copy.length() < log.length() && fates.awaitsWholeCopy(log))) {
       return;
     }
     Found found = new Found(copy.path(), copy.stamp, Reason.RELATIVE, "");
-    Candidate file = new Candidate(disk, found, true);
-    try {
-      if (copy.isCompressed()) {
-        if (copy.length() >= log.offset()) {
-          move(log, found, true, copy.head(), copy.end);
-        }
-      } else if (file.length() >= log.offset() && file.contains(List.of(copy.head(), copy.end))) {
-        adopt(log, file);
-      }
-    } catch (IOException e) {
-      LOG.debug("The next scan will look at a copy again", e);
-      return;
-    }
-    if (!log.isLost()) {
-      catalog.remove(copy);
-    } else if (log.record().getDoubt() != Doubt.NONE) {
+    if (copy.length() < log.offset()) {
       catalog.edit(log).clearDoubt();
+    } else if (copy.stamp.equals(Stamp.ifAt(disk, copy.path(), copy.stamp.id()))) {
+      move(log, found, copy.isCompressed(), copy.head(), copy.end);
+      catalog.remove(copy);
     }
   }
 
@@ -260,6 +297,7 @@ final class Heirs {
     log.stamp = found.stamp();
     log.suspect = true;
     fates.place(log, found);
+ kin.notePlaces(log);
   }
 
   private List<Log> homelessBy(Object key) {

@@ -38,6 +38,10 @@ final class Kin {
 
   void add(Log log) {
     byFamily.computeIfAbsent(log.family(), unused -> new ArrayList<>()).add(log);
+    notePlaces(log);
+  }
+
+  void notePlaces(Log log) {
     for (String place : List.of(log.family(), log.location())) {
       familiesByPlace.computeIfAbsent(place, unused -> new HashSet<>()).add(log.family());
       familiesByName
@@ -65,8 +69,10 @@ final class Kin {
     boolean belongsHere = false;
     for (Original original : file.originals) {
       note(local, familiesByPlace.get(folder + original.name()), original);
-      belongsHere |=
-          !original.isVague() && scan.holds(file.found.path().getParent(), original.name());
+      if (!original.isVague()) {
+        // The last is the name that a program writes to.
+        belongsHere = scan.holds(file.found.path().getParent(), original.name());
+      }
     }
     Map<String, Likeness> namesakes = new LinkedHashMap<>();
     if (!belongsHere && local.isEmpty()) {

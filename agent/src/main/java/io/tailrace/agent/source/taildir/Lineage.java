@@ -78,7 +78,7 @@ final class Lineage {
     for (Log log : members) {
       // Elsewhere, archives from before our time may only now have come into view.
       boolean later = atHome || modified > log.record().getBornMicros();
-      if (later && (wasJustRotated(log) || (log.isLive() && !isNew.test(log) && forks(log)))) {
+      if (later && (wasJustRotated(log) || (log.isLive() && forks(log)))) {
         return true;
       }
     }
@@ -91,7 +91,8 @@ final class Lineage {
 
   /** A log of which only a banner, or nothing, has been seen can be truncated unnoticed. */
   private boolean forks(Log log) throws IOException {
-    return file.contains(List.of(log.head(), log.cursor.getTail()));
+    return nowMillis - log.record().getBegunAtMillis() < ROTATION_MILLIS
+        || file.contains(List.of(log.record().getFirstHead()));
   }
 
   /** Whether the file has the inode, or the kind of name, that a rotation has just given a log. */

@@ -35,7 +35,7 @@ final class Locator {
   private final Scan scan;
   private final Set<String> claimed = new HashSet<>();
   private final List<Log> missing = new ArrayList<>();
-  private final Set<Path> searchBelow = new HashSet<>();
+  
   private final Set<Path> searchAround = new HashSet<>();
   private Doubt vanished = Doubt.VANISHED;
   private @Nullable Map<String, Path> descriptors;
@@ -69,12 +69,11 @@ final class Locator {
       if (!log.isLost() && !locate(log)) {
         missing.add(log);
         if (log.isFollowed() && !log.deleted) {
-          (open.isOpen(log) ? searchBelow : searchAround).add(log.path().getParent());
+          searchAround.add(log.path().getParent());
         }
       }
     }
-    searchBelow.addAll(searchAround);
-    searchBelow.forEach(folder -> scan.addRelativesBelow(folder, known));
+    searchAround.forEach(folder -> scan.addRelativesBelow(folder, known));
     searchAround.forEach(folder -> scan.addBystanders(folder, known));
     missing.removeIf(this::locate);
     renumberUnchanged();
@@ -131,8 +130,8 @@ final class Locator {
   private boolean canBeIn(Log log, Found found) {
     return log.length() > 0
         || open.isOpen(log)
-        || found.path().equals(log.path())
-        || (found.reason() == Reason.BYSTANDER
+        || (found.path().equals(log.path()) && !log.isRotated())
+ || found.stamp().equals(log.stamp) || (found.reason() == Reason.BYSTANDER
             && !found.path().getParent().equals(log.path().getParent())
             && log.isRotatedName(PathText.of(found.path())));
   }
@@ -189,7 +188,7 @@ final class Locator {
     if (log.isFollowed()) {
       searchAround.add(log.path().getParent());
       fates.lose(log, vanished);
-    } else if (wanted || found.path().equals(log.path())) {
+    } else if (wanted || (found.path().equals(log.path()) && !log.isCompressed())) {
       fates.forget(log);
     } else {
       fates.lose(log, Doubt.NONE);
@@ -202,7 +201,10 @@ final class Locator {
       if (!open.isIntact(log, content)) {
         return false;
       }
-      catalog.edit(log).setHead(Marks.head(content, 0));
+      if (log.head().getLength() < Marks.WINDOW_BYTES) {
+        catalog.edit(log).setHead(Marks.head(content, 0));
+      }
+      catalog.advanced(log);
       log.end = Marks.before(content, content.length());
       log.stamp = found.stamp();
       return true;

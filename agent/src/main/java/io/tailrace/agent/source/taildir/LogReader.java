@@ -64,7 +64,8 @@ final class LogReader {
       return true;
     }
     Content content = open.open(log);
-    Cursor cursor = log.offset() == 0 ? atFirstText(log, content) : log.cursor;
+    boolean begun = log.offset() > Encoding.markBytes(log.cursor.getMarkedCharset());
+    Cursor cursor = begun ? log.cursor : atFirstText(log, content);
     long offset = cursor.getTail().getEnd();
     // The bytes before the offset are read again, for the marks that reach back over it.
     int overlap = (int) Math.min(offset, Marks.WINDOW_BYTES);
@@ -128,7 +129,7 @@ final class LogReader {
     }
     if (cut.splits() > 0) {
       health.add(Metric.EVENTS_SPLIT, cut.splits());
-      health.notice("split", "records longer than 'maxRecordSize' have been split");
+      health.notice("split", "some records were split: they exceeded 'maxRecordSize', or paused in mid-line");
     }
   }
 

@@ -8,6 +8,7 @@ import io.tailrace.agent.source.taildir.file.Content;
 import io.tailrace.agent.source.taildir.file.Marks;
 import io.tailrace.agent.source.taildir.file.PathText;
 import io.tailrace.agent.source.taildir.file.Stamp;
+import io.tailrace.agent.source.taildir.scan.Found.Reason;
 import io.tailrace.agent.source.taildir.scan.Original.Likeness;
 import io.tailrace.agent.source.taildir.scan.Selection;
 import io.tailrace.agent.source.taildir.text.TextFormat;
@@ -30,6 +31,7 @@ final class Newcomers {
   private static final long NEW_MILLIS = 60_000;
 
   private final Catalog catalog;
+  private final OpenLogs open;
   private final Copies copies;
   private final Rules rules;
   private final TextFormat format;
@@ -45,7 +47,8 @@ final class Newcomers {
   Newcomers(
       Catalog catalog, OpenLogs open, Rules rules, TextFormat format, Health health, Clock clock) {
     this.catalog = catalog;
-    this.copies = new Copies(open);
+    this.open = open;
+ this.copies = new Copies(open);
     this.rules = rules;
     this.format = format;
     this.health = health;
@@ -97,7 +100,10 @@ final class Newcomers {
     }
 
     void judge(Heirs heirs) throws IOException {
-      if (!selected && !rules.selection.selects(lineage.name)) {
+      if (file.inReserve && isCopy()) {
+        return;
+      }
+      if (file.found.reason() == Reason.BYSTANDER || !rules.selection.selects(lineage.name)) {
         return;
       }
       if (firstStart && stamp.size() > 0 && !(selected && file.isPlain())) {
@@ -114,19 +120,24 @@ final class Newcomers {
           follow();
         }
       } else if (!isKnownArchive() && !isCopy() && !heirs.findIn(file) && !isCopyOfLost()) {
-        judgeNewContent();
+        judgeNewContent(heirs);
       }
     }
 
-    private void judgeNewContent() throws IOException {
+    private void judgeNewContent(Heirs heirs) throws IOException {
       for (Log log : lineage.members()) {
         if (log.isLive()) {
           copies.requireIntact(log);
         }
       }
+      for (Log log : lineage.members()) {
+        if (!file.location.equals(lineage.family) && heirs.extend(log, file)) {
+          return;
+        }
+      }
       if ((selected && file.isPlain()) || isWanted()) {
         follow();
-      } else if (selected || lineage.likeness == Likeness.ROTATED) {
+      } else if (!file.isPlain() || lineage.likeness == Likeness.ROTATED) {
         ignore();
       }
     }
@@ -200,7 +211,7 @@ final class Newcomers {
     }
 
     private void follow() throws IOException {
-      LogRecord.Builder record = record(Role.FOLLOWED).setHead(file.head());
+      LogRecord.Builder record = record(Role.FOLLOWED).setHead(file.head()).setFirstHead(file.head());
       Mark end = file.end();
       if (!selected || !file.isPlain()) {
         record.setRotatedAtMillis(clock.epochMillis());
@@ -208,12 +219,13 @@ final class Newcomers {
       Log log = add(record, firstCursor(end.getEnd()), end);
       log.headers = rules.headersFor(lineage.name);
       foundAt.put(log, clock.tickMillis());
-      for (Log member : lineage.members()) {
-        if (log.isRotated() && member.length() == 0 && member.record().getDoubt() != Doubt.NONE) {
-          // A log that was empty when last seen has no content to be known by. This is it.
+      for (Log member : kin.membersOf(lineage.family)) {
+        if (member.length() == 0 && member.record().getDoubt() != Doubt.NONE) {
+          // A log that was empty when last seen has no content to be known by. This may be it.
           catalog.edit(member).clearDoubt();
         }
       }
+      open.open(log);
     }
 
     private Cursor firstCursor(long length) throws IOException {

@@ -108,6 +108,9 @@ final class OpenLogs implements AutoCloseable {
     if (!isIntact(log, content) || (newHead && !isText(log, content, head))) {
       return false;
     }
+    if (newHead && log.length() == 0) {
+      catalog.edit(log).setFirstHead(head).setBegunAtMillis(clock.epochMillis());
+    }
     if (newHead) {
       catalog.edit(log).setHead(head);
     }

@@ -106,7 +106,7 @@ final class Tracker {
       health.notice(
           "patterns", "no file matches " + String.join(", ", scan.idlePatterns()) + " yet");
     }
-    int size = Math.max(scan.entriesListed(), catalog.logs().size());
+    int size = Math.max(scan.size(), catalog.logs().size());
     return new Outcome(scan.folders(), unreadFiles(scan), size, raced || unfinished.exist());
   }
 
@@ -145,7 +145,7 @@ final class Tracker {
       try {
         boolean damaged = file.failure instanceof ZipException;
         if (!file.adopted
-            && file.found.reason() != Reason.BYSTANDER
+            && (file.found.reason() != Reason.BYSTANDER || file.inReserve)
             && (file.failure == null || damaged)) {
           file.failure = null;
           newcomers.admit(file, kin, heirs);

@@ -36,7 +36,8 @@ public final class Scan {
   private final Set<Path> homes = new HashSet<>();
   private final Map<Path, IOException> failures = new HashMap<>();
   private final List<String> idlePatterns = new ArrayList<>();
-  private int matches;
+  private final int size;
+ private int matches;
 
   private record Visit(Path folder, int step) {}
 
@@ -55,6 +56,7 @@ public final class Scan {
       }
     }
     leaves.forEach(this::addDescendants);
+ size = tree.entriesListed();
   }
 
   /** Every file found so far, by its id. */
@@ -82,8 +84,9 @@ public final class Scan {
     return idlePatterns;
   }
 
-  public int entriesListed() {
-    return tree.entriesListed();
+  /** How many names the patterns have to look at. */
+  public int size() {
+    return size;
   }
 
   public boolean holds(Path folder, String name) {

@@ -27,7 +27,7 @@ public final class RecordCutter {
   /**
    * How far a chunk was used.
    *
-   * @param splits how many events were cut at the size limit
+   * @param splits how many events are parted from what belongs with them
    */
   public record Cut(int end, boolean midLine, int splits) {}
 
@@ -100,7 +100,6 @@ public final class RecordCutter {
       if (ending == Ending.TOO_LONG) {
         int limit = start + format.maxRecordBytes;
         int end = encoding.characterEnd(bytes, start, limit);
-        splits++;
         return add(start, end, end, true);
       }
       if (ending == Ending.NOT_YET && !waitedOut(Patience.FOR_LINE)) {
@@ -186,7 +185,8 @@ public final class RecordCutter {
       } else {
         batch.add(bytes, start, end - start);
       }
-      midLine = endsMidLine;
+      splits += midLine ? 1 : 0;
+ midLine = endsMidLine;
       return next;
     }
 
