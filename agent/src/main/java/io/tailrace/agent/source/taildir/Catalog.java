@@ -38,7 +38,8 @@ final class Catalog {
     source = SourceRecord.parseFrom(progress.getOrDefault(SOURCE_KEY, ByteString.EMPTY));
     if (source.getVersion() != VERSION) {
       throw new IOException(
-          "the saved positions have format %d, and this agent reads %d; they are left as they are".formatted(source.getVersion(), VERSION));
+          "the saved positions have format %d, and this agent reads %d; they are left as they are"
+              .formatted(source.getVersion(), VERSION));
     }
     for (Map.Entry<String, ByteString> entry : progress.entrySet()) {
       if (entry.getKey().startsWith(LOG_PREFIX)) {

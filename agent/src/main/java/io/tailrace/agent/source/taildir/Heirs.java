@@ -297,7 +297,7 @@ final class Heirs {
     log.stamp = found.stamp();
     log.suspect = true;
     fates.place(log, found);
- kin.notePlaces(log);
+    kin.notePlaces(log);
   }
 
   private List<Log> homelessBy(Object key) {

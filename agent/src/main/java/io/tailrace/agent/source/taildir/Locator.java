@@ -35,7 +35,7 @@ final class Locator {
   private final Scan scan;
   private final Set<String> claimed = new HashSet<>();
   private final List<Log> missing = new ArrayList<>();
-  
+
   private final Set<Path> searchAround = new HashSet<>();
   private Doubt vanished = Doubt.VANISHED;
   private @Nullable Map<String, Path> descriptors;
@@ -131,7 +131,8 @@ final class Locator {
     return log.length() > 0
         || open.isOpen(log)
         || (found.path().equals(log.path()) && !log.isRotated())
- || found.stamp().equals(log.stamp) || (found.reason() == Reason.BYSTANDER
+        || found.stamp().equals(log.stamp)
+        || (found.reason() == Reason.BYSTANDER
             && !found.path().getParent().equals(log.path().getParent())
             && log.isRotatedName(PathText.of(found.path())));
   }

@@ -129,7 +129,8 @@ final class LogReader {
     }
     if (cut.splits() > 0) {
       health.add(Metric.EVENTS_SPLIT, cut.splits());
-      health.notice("split", "some records were split: they exceeded 'maxRecordSize', or paused in mid-line");
+      health.notice(
+          "split", "some records were split: they exceeded 'maxRecordSize', or paused in mid-line");
     }
   }
 

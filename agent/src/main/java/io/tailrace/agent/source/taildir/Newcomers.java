@@ -48,7 +48,7 @@ final class Newcomers {
       Catalog catalog, OpenLogs open, Rules rules, TextFormat format, Health health, Clock clock) {
     this.catalog = catalog;
     this.open = open;
- this.copies = new Copies(open);
+    this.copies = new Copies(open);
     this.rules = rules;
     this.format = format;
     this.health = health;
@@ -211,7 +211,8 @@ final class Newcomers {
     }
 
     private void follow() throws IOException {
-      LogRecord.Builder record = record(Role.FOLLOWED).setHead(file.head()).setFirstHead(file.head());
+      LogRecord.Builder record =
+          record(Role.FOLLOWED).setHead(file.head()).setFirstHead(file.head());
       Mark end = file.end();
       if (!selected || !file.isPlain()) {
         record.setRotatedAtMillis(clock.epochMillis());

@@ -95,7 +95,8 @@ class LogrotateTest extends RigTest {
     String directives = mode + ", rotate 9, dateformat -%Y%m%d-" + ++rotations;
     Path config = rig.path("logrotate.conf");
     Files.writeString(
-        config, "\"%s\" {\n%s\n}\n".formatted(rig.path("logs/app.log"), directives.replace(", ", "\n")));
+        config,
+        "\"%s\" {\n%s\n}\n".formatted(rig.path("logs/app.log"), directives.replace(", ", "\n")));
     permit(config, "rw-------");
     Process process =
         new ProcessBuilder(LOGROTATE.toString(), "-f", "-s", rig.path("state") + "", config + "")

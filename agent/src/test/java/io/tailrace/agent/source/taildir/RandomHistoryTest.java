@@ -94,7 +94,7 @@ class RandomHistoryTest {
         remount();
       } else if (choice < 12 && programs.stream().noneMatch(RandomProgram::isBusy)) {
         remount();
- trace.add("RESTORE");
+        trace.add("RESTORE");
         for (RandomProgram program : programs) {
           program.restore();
         }

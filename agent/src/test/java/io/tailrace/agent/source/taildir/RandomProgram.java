@@ -65,7 +65,7 @@ final class RandomProgram implements AutoCloseable {
     }
     Step step = steps.removeFirst();
     rig.pass(1);
-    trace.add(name + ": " + step.description() );
+    trace.add(name + ": " + step.description());
     step.action().run();
   }
 
@@ -147,9 +147,7 @@ final class RandomProgram implements AutoCloseable {
           rig.move(name, to);
           outName = to;
         });
-    plan(
-        "create",
-        () -> create(name));
+    plan("create", () -> create(name));
     if (random.nextBoolean()) {
       planWrite();
     }

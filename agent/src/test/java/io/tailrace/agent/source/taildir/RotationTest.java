@@ -90,7 +90,10 @@ class RotationTest extends RigTest {
     rig.run();
     rig.settle();
     assertThat(rig.stored()).isEqualTo(rig.written);
-    assertThat(rig.gaps()).singleElement().asString().contains("250 unread", "app.log", "truncated");
+    assertThat(rig.gaps())
+        .singleElement()
+        .asString()
+        .contains("250 unread", "app.log", "truncated");
     assertThat(rig.health.get(Metric.BYTES_LOST)).isEqualTo(250);
     assertThat(rig.health.get(Metric.FILES_TRUNCATED)).isEqualTo(1);
   }
@@ -271,7 +274,8 @@ class RotationTest extends RigTest {
     rig.run();
     rig.settle();
     assertThat(rig.stored()).isEqualTo(rig.written);
-    assertThat(rig.gaps()).anyMatch(gap -> gap.contains("first 120 bytes of " + rig.path("app.log")));
+    assertThat(rig.gaps())
+        .anyMatch(gap -> gap.contains("first 120 bytes of " + rig.path("app.log")));
   }
 
   @Test

@@ -26,9 +26,7 @@ class TaildirSourceTest extends RigTest {
     rig.append(
         name,
         rig.expect(
-            IntStream.range(0, megabytes * 128)
-                .mapToObj(line -> name + line + padding)
-                .toList()));
+            IntStream.range(0, megabytes * 128).mapToObj(line -> name + line + padding).toList()));
   }
 
   @Test
@@ -52,7 +50,14 @@ class TaildirSourceTest extends RigTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 0, false", "2, 1, false", "4, 3, false", "0, 0, true", "2, 1, true", "4, 3, true"})
+  @CsvSource({
+    "0, 0, false",
+    "2, 1, false",
+    "4, 3, false",
+    "0, 0, true",
+    "2, 1, true",
+    "4, 3, true"
+  })
   void aJournalThatFailsInMidPollGetsEveryLineOnce(int calls, int survivors, boolean crash)
       throws IOException {
     logMegabytes("a.log", 5);

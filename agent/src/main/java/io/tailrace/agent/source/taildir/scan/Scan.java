@@ -37,7 +37,7 @@ public final class Scan {
   private final Map<Path, IOException> failures = new HashMap<>();
   private final List<String> idlePatterns = new ArrayList<>();
   private final int size;
- private int matches;
+  private int matches;
 
   private record Visit(Path folder, int step) {}
 
@@ -56,7 +56,7 @@ public final class Scan {
       }
     }
     leaves.forEach(this::addDescendants);
- size = tree.entriesListed();
+    size = tree.entriesListed();
   }
 
   /** Every file found so far, by its id. */

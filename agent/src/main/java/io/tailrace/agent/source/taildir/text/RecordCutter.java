@@ -186,7 +186,7 @@ public final class RecordCutter {
         batch.add(bytes, start, end - start);
       }
       splits += midLine ? 1 : 0;
- midLine = endsMidLine;
+      midLine = endsMidLine;
       return next;
     }
 
