@@ -29,7 +29,7 @@ import java.util.Map;
 final class Heirs {
   private final Disk disk;
   private final Catalog catalog;
-  private final OpenLogs open;
+  
   private final Fates fates;
   private final Kin kin;
 
@@ -58,10 +58,10 @@ final class Heirs {
           .thenComparing(Claim::tie)
           .thenComparingLong(claim -> -claim.length());
 
-  Heirs(Disk disk, Catalog catalog, OpenLogs open, Fates fates, Kin kin) {
+  Heirs(Disk disk, Catalog catalog, Fates fates, Kin kin) {
     this.disk = disk;
     this.catalog = catalog;
-    this.open = open;
+    
     this.fates = fates;
     this.kin = kin;
     for (Log log : catalog.logs()) {

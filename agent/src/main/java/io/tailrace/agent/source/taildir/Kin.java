@@ -71,7 +71,7 @@ final class Kin {
       note(local, familiesByPlace.get(folder + original.name()), original);
       if (!original.isVague()) {
         // The last is the name that a program writes to.
-        belongsHere = scan.holds(file.found.path().getParent(), original.name());
+        belongsHere = scan.hasSibling(file.found, original.name());
       }
     }
     Map<String, Likeness> namesakes = new LinkedHashMap<>();

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +134,7 @@ final class Locator {
         || (found.path().equals(log.path()) && !log.isRotated())
         || found.stamp().equals(log.stamp)
         || (found.reason() == Reason.BYSTANDER
-            && !found.path().getParent().equals(log.path().getParent())
+            && !Objects.equals(found.path().getParent(), log.path().getParent())
             && log.isRotatedName(PathText.of(found.path())));
   }
 

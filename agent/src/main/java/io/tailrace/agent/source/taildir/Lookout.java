@@ -17,6 +17,8 @@ final class Lookout implements AutoCloseable {
   /** Asking this many files for their size costs less than hearing of a busy program's writes. */
   private static final int MOST_POLLED = 64;
 
+  static final long POLL_MILLIS = 25;
+  private static final long BUSY_MILLIS = 500;
   private static final long LEAST_GAP_MILLIS = 50;
   private static final long UNWATCHED_MILLIS = 200;
   private static final long WATCHED_MILLIS = 1_000;
@@ -28,12 +30,20 @@ final class Lookout implements AutoCloseable {
   private final OpenLogs open;
   private final List<Log> polled = new ArrayList<>();
   private final Map<Path, Log> watched = new HashMap<>();
+  private Set<Path> folders = Set.of();
   private Set<Path> unread = Set.of();
+  private boolean many;
+  private boolean holdsDeleted;
+
+  /** Whether a few files are written to so often that they are polled, and not watched. */
+  private boolean busy;
+
+  private long busyUntil = Long.MIN_VALUE;
   private long earliestScan = Long.MIN_VALUE;
   private long nextScan = Long.MIN_VALUE;
 
-  Lookout(Disk disk, OpenLogs open) {
-    this.watcher = new Watcher(disk);
+  Lookout(Disk disk, OpenLogs open, Runnable wake) {
+    this.watcher = new Watcher(disk, wake);
     this.open = open;
   }
 
@@ -48,7 +58,9 @@ final class Lookout implements AutoCloseable {
   /** Scans are spaced by their size, so that they take a small share of the time at any size. */
   void scanned(Outcome scan, Collection<Log> logs, long now) {
     List<Log> growing = logs.stream().filter(log -> log.canGrow() && log.headers != null).toList();
-    boolean many = growing.size() > MOST_POLLED;
+    many = growing.size() > MOST_POLLED;
+    holdsDeleted = growing.stream().anyMatch(log -> log.deleted);
+    folders = scan.folders();
     polled.clear();
     watched.clear();
     for (Log log : growing) {
@@ -59,7 +71,7 @@ final class Lookout implements AutoCloseable {
       }
     }
     unread = scan.unread();
-    boolean newWatch = watcher.watch(scan.folders(), many);
+    boolean newWatch = watcher.watch(folders, many || !busy);
     long gap = Math.max(LEAST_GAP_MILLIS, scan.size() / NAMES_PER_GAP_MILLI);
     long interval =
         watcher.isComplete() && !scan.unsettled()
@@ -70,12 +82,7 @@ final class Lookout implements AutoCloseable {
   }
 
   /** Names the logs that seem to have been written to. */
-  void look(Consumer<Log> written) {
-    for (Log log : polled) {
-      if (open.mayHaveChanged(log)) {
-        written.accept(log);
-      }
-    }
+  void look(Consumer<Log> written, long now) {
     boolean changed =
         watcher.drain(
             path -> {
@@ -88,6 +95,30 @@ final class Lookout implements AutoCloseable {
             });
     if (changed) {
       hastenScan();
+    }
+    if (now >= busyUntil) {
+      setBusy(false);
+    }
+    // After the drain, so that no write falls between its hint and this look.
+    List<Log> grown = polled.stream().filter(open::mayHaveChanged).toList();
+    grown.forEach(written);
+    if (!grown.isEmpty() && !many) {
+      setBusy(now < busyUntil);
+      busyUntil = now + BUSY_MILLIS;
+    }
+  }
+
+  /** When to look again, unless a hint comes first. */
+  long nextLook(long now) {
+    return busy || holdsDeleted || !watcher.isComplete() ? now + POLL_MILLIS : nextScan;
+  }
+
+  private void setBusy(boolean isBusy) {
+    if (isBusy != busy) {
+      busy = isBusy;
+      if (watcher.watch(folders, many || !busy)) {
+        hastenScan();
+      }
     }
   }
 

@@ -78,6 +78,10 @@ final class ReadQueue {
     }
   }
 
+  long nextDue() {
+    return nextDue;
+  }
+
   boolean isEmpty() {
     return ready.isEmpty();
   }

@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** Follows files as they grow and rotate, and stores each of their lines once. */
 public final class TaildirSource implements Source {
-  private static final long IDLE_MILLIS = 25;
+
   private static final long LEVELS_MILLIS = 500;
   private static final int BATCHES_PER_SYNC = 8;
   private static final int TURNS_PER_SYNC = 2048;
@@ -56,12 +56,12 @@ public final class TaildirSource implements Source {
     troubles = new Troubles(health);
     tracker = new Tracker(disk, catalog, open, rules, format, troubles, health, clock);
     reader = new LogReader(catalog, open, queue, format, batch, health, clock);
-    lookout = new Lookout(disk, open);
+    lookout = new Lookout(disk, open, context.wake());
   }
 
   @Override
   public long poll() throws IOException {
-    lookout.look(this::noteWrite);
+    lookout.look(this::noteWrite, clock.tickMillis());
     if (rewound || lookout.isScanDue(clock.tickMillis())) {
       scan();
     }
@@ -80,7 +80,7 @@ public final class TaildirSource implements Source {
     }
     journal.sync();
     reportLevels();
-    return hasWork() ? 0 : IDLE_MILLIS;
+    return hasWork() ? 0 : idleMillis();
   }
 
   @Override
@@ -103,6 +103,15 @@ public final class TaildirSource implements Source {
     rewound = false;
     levelsStale = true;
     nextLevels = Long.MIN_VALUE;
+  }
+
+  private long idleMillis() {
+    long now = clock.tickMillis();
+    if (!queue.isEmpty()) {
+      return Lookout.POLL_MILLIS;
+    }
+    long due = Math.min(lookout.nextLook(now), queue.nextDue());
+    return Math.max(now + 1, levelsStale ? Math.min(due, nextLevels) : due) - now;
   }
 
   private boolean hasWork() {

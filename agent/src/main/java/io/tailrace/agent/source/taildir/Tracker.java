@@ -139,7 +139,7 @@ final class Tracker {
     }
     files.sort(ORIGINALS_FIRST);
     Kin kin = new Kin(catalog.logs(), scan);
-    Heirs heirs = new Heirs(disk, catalog, open, fates, kin);
+    Heirs heirs = new Heirs(disk, catalog, fates, kin);
     heirs.findForOrphans(files);
     for (Candidate file : files) {
       try {

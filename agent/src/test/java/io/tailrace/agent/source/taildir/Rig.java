@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 
@@ -35,6 +36,7 @@ final class Rig implements AutoCloseable, Clock {
   final Path root;
   final TestingDisk disk;
   final MemoryJournal journal = new MemoryJournal();
+  final AtomicInteger wakes = new AtomicInteger();
   final Health health = new Health("tail", this);
 
   /** The numbered lines written so far. */
@@ -84,7 +86,13 @@ final class Rig implements AutoCloseable, Clock {
     source =
         new TaildirSource(
             new SourceContext(
-                new Settings(settings), journal, health, this, "web-1", false, () -> {}),
+                new Settings(settings),
+                journal,
+                health,
+                this,
+                "web-1",
+                false,
+                wakes::incrementAndGet),
             disk);
   }
 

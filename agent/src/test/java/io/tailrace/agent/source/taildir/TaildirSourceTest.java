@@ -100,7 +100,9 @@ class TaildirSourceTest extends RigTest {
     rig.shipAfter(100);
     rig.pass(100);
     for (String name : List.of("0.log", "new.log")) {
+      int wakes = rig.wakes.get();
       rig.log(name, 1);
+      await().atMost(PATIENCE).until(() -> rig.wakes.get() > wakes);
       await()
           .pollInSameThread()
           .atMost(PATIENCE)

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,8 @@ public final class Scan {
     return size;
   }
 
-  public boolean holds(Path folder, String name) {
-    return tree.folder(folder).names().contains(name);
+  public boolean hasSibling(Found file, String name) {
+ return tree.folder(Objects.requireNonNull(file.path().getParent())).names().contains(name);
   }
 
   /** Adds the files of a folder whose names may come from one that is {@code known}. */

@@ -6,6 +6,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
 import io.tailrace.agent.source.taildir.file.Disk;
 import java.io.IOException;
+import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Path;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
@@ -13,7 +14,9 @@ import java.nio.file.WatchService;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,13 +26,24 @@ import org.slf4j.LoggerFactory;
 public final class Watcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
 
+  /** However busy a folder is, the source is woken no more often than this. */
+  private static final long WAKE_GAP_MILLIS = 20;
+
   private final @Nullable WatchService service;
+  private final Queue<WatchKey> signalled = new ConcurrentLinkedQueue<>();
   private final Map<Path, WatchKey> keys = new HashMap<>();
   private boolean reportsWrites;
   private boolean complete;
 
-  public Watcher(Disk disk) {
-    service = open(disk);
+  /** Until it is closed, it calls {@code wake} when there is something to {@link #drain}. */
+  public Watcher(Disk disk, Runnable wake) {
+    WatchService opened = open(disk);
+    service = opened;
+    if (opened != null) {
+      Thread waker = new Thread(() -> relay(opened, wake), "taildir-Watcher");
+      waker.setDaemon(true);
+      waker.start();
+    }
   }
 
   /**
@@ -44,16 +58,17 @@ public final class Watcher implements AutoCloseable {
     }
     for (Path folder : new HashSet<>(keys.keySet())) {
       WatchKey key = keys.get(folder);
-      if (key != null && (!folders.contains(folder) || !key.isValid() || writes != reportsWrites)) {
+      if (key != null && (!folders.contains(folder) || !key.isValid())) {
         key.cancel();
         keys.remove(folder);
       }
     }
+    boolean switched = writes != reportsWrites;
     reportsWrites = writes;
     complete = true;
     int before = keys.size();
     for (Path folder : folders) {
-      if (!keys.containsKey(folder)) {
+      if (switched || !keys.containsKey(folder)) {
         register(service, folder);
       }
     }
@@ -72,7 +87,7 @@ public final class Watcher implements AutoCloseable {
     }
     boolean rescan = false;
     Set<WatchKey> drained = new HashSet<>();
-    for (WatchKey key = service.poll(); key != null; key = service.poll()) {
+    for (WatchKey key = nextSignalled(service); key != null; key = nextSignalled(service)) {
       drained.add(key);
       for (WatchEvent<?> event : key.pollEvents()) {
         if (event.kind().equals(ENTRY_MODIFY)) {
@@ -96,6 +111,22 @@ public final class Watcher implements AutoCloseable {
       }
     } catch (IOException e) {
       LOG.debug("Cannot stop watching", e);
+    }
+  }
+
+  private @Nullable WatchKey nextSignalled(WatchService service) {
+    return signalled.isEmpty() ? service.poll() : signalled.poll();
+  }
+
+  private void relay(WatchService service, Runnable wake) {
+    try {
+      while (true) {
+        signalled.add(service.take());
+        wake.run();
+        Thread.sleep(WAKE_GAP_MILLIS);
+      }
+    } catch (ClosedWatchServiceException | InterruptedException e) {
+      LOG.trace("The watch has ended", e);
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
  * @param origin the offset in the log of the buffer's index 0
  * @param midLine whether the start of the first line has been stored already
  */
+@SuppressWarnings("ArrayRecordComponent") // A view of the reader's buffer, never compared or kept.
 public record Chunk(
     byte[] bytes,
     int from,
