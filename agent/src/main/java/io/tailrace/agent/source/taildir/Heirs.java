@@ -29,7 +29,7 @@ import java.util.Map;
 final class Heirs {
   private final Disk disk;
   private final Catalog catalog;
-  
+
   private final Fates fates;
   private final Kin kin;
 
@@ -61,7 +61,7 @@ final class Heirs {
   Heirs(Disk disk, Catalog catalog, Fates fates, Kin kin) {
     this.disk = disk;
     this.catalog = catalog;
-    
+
     this.fates = fates;
     this.kin = kin;
     for (Log log : catalog.logs()) {

@@ -91,7 +91,7 @@ public final class Scan {
   }
 
   public boolean hasSibling(Found file, String name) {
- return tree.folder(Objects.requireNonNull(file.path().getParent())).names().contains(name);
+    return tree.folder(Objects.requireNonNull(file.path().getParent())).names().contains(name);
   }
 
   /** Adds the files of a folder whose names may come from one that is {@code known}. */
