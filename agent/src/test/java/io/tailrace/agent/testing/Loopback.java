@@ -1,0 +1,56 @@
+package io.tailrace.agent.testing;
+
+import static io.tailrace.agent.testing.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Ports and sockets on this machine. */
+public final class Loopback {
+  public static final String HOST = "127.0.0.1";
+
+  private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
+
+  private Loopback() {}
+
+  /** A port that is free now, and that no earlier call returned. */
+  public static int freePort() {
+    while (true) {
+      try (ServerSocket probe = listen(0)) {
+        if (HANDED_OUT.add(probe.getLocalPort())) {
+          return probe.getLocalPort();
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  public static ServerSocket listen(int port) throws IOException {
+    ServerSocket server = new ServerSocket(port, 0, InetAddress.getByName(HOST));
+    server.setSoTimeout((int) Waiting.DEADLINE.toMillis());
+    return server;
+  }
+
+  /** Connects as soon as something listens. Reads fail rather than hang. */
+  public static Socket connect(int port) {
+    List<Socket> made = new ArrayList<>();
+    eventually(() -> assertThatCode(() -> made.add(open(port))).doesNotThrowAnyException());
+    return made.get(0);
+  }
+
+  private static Socket open(int port) throws IOException {
+    Socket socket = new Socket(HOST, port);
+    socket.setSoTimeout((int) Waiting.DEADLINE.toMillis());
+    socket.setTcpNoDelay(true);
+    return socket;
+  }
+}

@@ -1,0 +1,263 @@
+package io.tailrace.agent.testing;
+
+import static io.tailrace.agent.testing.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tailrace.agent.health.Metric;
+import io.tailrace.agent.host.Clock;
+import io.tailrace.agent.host.Disk;
+import io.tailrace.agent.host.Host;
+import io.tailrace.agent.host.ThreadScheduler;
+import io.tailrace.agent.net.NettyNetwork;
+import io.tailrace.agent.net.Network;
+import io.tailrace.agent.runtime.AgentRuntime;
+import io.tailrace.agent.runtime.BuiltInComponents;
+import io.tailrace.agent.runtime.Components;
+import io.tailrace.agent.sink.SinkFactory;
+import io.tailrace.agent.source.Source;
+import io.tailrace.agent.source.SourceContext;
+import io.tailrace.proto.health.ComponentReport;
+import io.tailrace.proto.health.Condition;
+import io.tailrace.proto.plan.Plan;
+import io.tailrace.topology.Reading;
+import io.tailrace.topology.TopologyFiles;
+import io.tailrace.topology.plan.Planner;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real runtime with real threads, sockets and files, whose {@code logger} sinks record. Its YAML
+ * topology has one node, whose name this class puts before those of components.
+ */
+public final class TestingAgent {
+  public static final String TOPOLOGY = "test";
+
+  private static final String NODE = "node.";
+
+  private final Path stateDir;
+  private final FaultyDisk disk = new FaultyDisk();
+  private final TestingClock clock = new TestingClock();
+  private final Map<String, String> addresses = new ConcurrentHashMap<>();
+  private final List<String> starts = new CopyOnWriteArrayList<>();
+  private final RecordingSinks sinks = new RecordingSinks(starts::add);
+  private final Map<String, SinkFactory> replacedSinks =
+      new ConcurrentHashMap<>(Map.of("logger", sinks));
+  private Duration stall = Waiting.DEADLINE;
+  private String prefix = NODE;
+  private @Nullable AgentRuntime runtime;
+
+  TestingAgent(Path stateDir) {
+    this.stateDir = stateDir;
+  }
+
+  /** A host for code that needs no network. */
+  public static Host hostWith(Disk disk, Clock clock) {
+    return new Host("host", clock, disk, new NettyNetwork(), new ThreadScheduler(), new Random());
+  }
+
+  /** Plans the YAML of one node, formatted with the arguments. */
+  public static Plan plan(String node, Object... arguments) {
+    String yaml = "name: " + TOPOLOGY + "\nnodes:\n  node:\n" + node.formatted(arguments).indent(4);
+    return onlyPlan(TopologyFiles.readYaml("test.yaml", yaml));
+  }
+
+  /** Starts it on the plan that its state folder holds, unless it runs. */
+  public TestingAgent start() throws IOException {
+    if (runtime == null) {
+      open().resume();
+    }
+    return this;
+  }
+
+  public TestingAgent apply(String node, Object... arguments) throws Exception {
+    open().apply(plan(node, arguments), true);
+    return this;
+  }
+
+  /** Runs the agent {@code a1} of a Flume file. */
+  public TestingAgent applyFlume(String properties, Object... arguments) throws Exception {
+    Path file = stateDir.resolveSibling(stateDir.getFileName() + ".conf");
+    Files.writeString(file, properties.formatted(arguments));
+    prefix = "";
+    open().apply(onlyPlan(TopologyFiles.readFlume(file, "a1")), true);
+    return this;
+  }
+
+  public void stop() {
+    if (runtime != null) {
+      runtime.close();
+      runtime = null;
+    }
+  }
+
+  /** Stops it with no further change to its disk, and with no time to wait for replies. */
+  public void kill() {
+    disk.fail(FaultyDisk.Fault.FROZEN, "");
+    CompletableFuture<Void> stopped = CompletableFuture.runAsync(this::stop);
+    hurryUntil(() -> assertThat(stopped).isCompleted());
+    disk.heal();
+  }
+
+  /** Waits for a condition while the agent's clock runs a hundred times too fast. */
+  public void hurryUntil(ThrowingRunnable assertion) {
+    eventually(
+        () -> {
+          clock.skip(Duration.ofSeconds(1));
+          assertion.run();
+        });
+  }
+
+  /** Gives a name an address. No other name resolves. */
+  public void setAddress(String name, String address) {
+    addresses.put(name, address);
+  }
+
+  /** From its next start: how long a client may be silent in the middle of a frame. */
+  public void setStall(Duration stall) {
+    this.stall = stall;
+  }
+
+  public void replaceSink(String type, SinkFactory factory) {
+    replacedSinks.put(type, factory);
+  }
+
+  public AgentRuntime runtime() {
+    return Objects.requireNonNull(runtime, "the agent is not running");
+  }
+
+  public Path stateDir() {
+    return stateDir;
+  }
+
+  public FaultyDisk disk() {
+    return disk;
+  }
+
+  public TestingClock clock() {
+    return clock;
+  }
+
+  public Destination sink(String name) {
+    return sinks.destination(prefix + name);
+  }
+
+  /** How often a source or a recording sink was made. */
+  public int starts(String name) {
+    return Collections.frequency(starts, prefix + name);
+  }
+
+  public Optional<ComponentReport> findReport(String name) {
+    return reports().filter(report -> report.getName().equals(prefix + name)).findFirst();
+  }
+
+  public ComponentReport report(String name) {
+    return findReport(name).orElseThrow(() -> new AssertionError("no component is named " + name));
+  }
+
+  public long metric(String name, Metric metric) {
+    return report(name).getMetricsOrDefault(metric.label(), 0);
+  }
+
+  public String problems(String name) {
+    return messages(report(name).getProblemsList());
+  }
+
+  public String gaps(String name) {
+    return messages(report(name).getGapsList());
+  }
+
+  public String notices(String name) {
+    return messages(report(name).getNoticesList());
+  }
+
+  public void awaitMetric(String name, Metric metric, long value) {
+    eventually(() -> assertThat(metric(name, metric)).as("%s", report(name)).isEqualTo(value));
+  }
+
+  public void awaitProblem(String name, String... parts) {
+    eventually(() -> assertThat(problems(name)).contains(parts));
+  }
+
+  /** Waits until every component runs, and none has a problem. */
+  public TestingAgent awaitHealthy() {
+    eventually(
+        () ->
+            assertThat(reports())
+                .isNotEmpty()
+                .allMatch(report -> report.getState() == ComponentReport.State.RUNNING));
+    return this;
+  }
+
+  void verify() {
+    sinks.verify();
+  }
+
+  private AgentRuntime open() throws IOException {
+    if (runtime == null) {
+      NettyNetwork network = new NettyNetwork(this::resolve, stall.toMillis());
+      Host host = new Host("host", clock, disk, network, new ThreadScheduler(), new Random());
+      runtime = new AgentRuntime(stateDir, new Recording(network), host, network::close);
+    }
+    return runtime;
+  }
+
+  private Stream<ComponentReport> reports() {
+    return runtime().report().stream().flatMap(topology -> topology.getComponentsList().stream());
+  }
+
+  private InetAddress[] resolve(String name) throws UnknownHostException {
+    String address = addresses.getOrDefault(name, name);
+    if (!address.startsWith("127.")) {
+      throw new UnknownHostException(name);
+    }
+    return InetAddress.getAllByName(address);
+  }
+
+  private static Plan onlyPlan(Reading reading) {
+    assertThat(reading.topology()).as("%s", reading.problems()).isPresent();
+    return Planner.plan(reading.topology().orElseThrow(), node -> Loopback.HOST)
+        .values()
+        .iterator()
+        .next();
+  }
+
+  private static String messages(List<Condition> conditions) {
+    return conditions.stream().map(Condition::getMessage).collect(Collectors.joining("\n"));
+  }
+
+  private final class Recording implements Components {
+    private final Components builtIn;
+
+    Recording(Network network) {
+      builtIn = new BuiltInComponents(network);
+    }
+
+    @Override
+    public Source source(String type, SourceContext context) throws IOException {
+      starts.add(context.health().report().getName());
+      return builtIn.source(type, context);
+    }
+
+    @Override
+    public SinkFactory sink(String type) {
+      return replacedSinks.containsKey(type) ? replacedSinks.get(type) : builtIn.sink(type);
+    }
+  }
+}
