@@ -3,7 +3,7 @@ package io.tailrace.agent.net;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a byte stream into the frames of Avro's Netty transport.
@@ -48,12 +48,17 @@ public final class FrameAssembler {
     return ByteBuffer.allocate(3 * Integer.BYTES).putInt(serial).putInt(1).putInt(length).flip();
   }
 
+  /** The memory that the unfinished frame takes. */
+  public int heldBytes() {
+    return payload.length;
+  }
+
   public boolean isInMidFrame() {
     return expecting != Expecting.SERIAL || number.position() > 0;
   }
 
-  /** Takes all remaining bytes, and passes on each frame that they complete. */
-  public void feed(ByteBuffer bytes, Consumer<Frame> frames) throws ProtocolException {
+  /** Takes bytes until they complete a frame, or returns null if they run out first. */
+  public @Nullable Frame next(ByteBuffer bytes) throws ProtocolException {
     while (bytes.hasRemaining()) {
       if (expecting == Expecting.PART) {
         copyPart(bytes);
@@ -64,12 +69,14 @@ public final class FrameAssembler {
       if (expecting == Expecting.PART && partBytesLeft == 0) {
         expecting = --partsLeft > 0 ? Expecting.PART_LENGTH : Expecting.SERIAL;
         if (partsLeft == 0) {
-          frames.accept(new Frame(serial, ByteBuffer.wrap(payload, 0, size)));
+          Frame frame = new Frame(serial, ByteBuffer.wrap(payload, 0, size));
           payload = EMPTY;
           size = 0;
+          return frame;
         }
       }
     }
+    return null;
   }
 
   private void accept(int value) throws ProtocolException {

@@ -2,11 +2,11 @@ package io.tailrace.agent.net;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.ChannelOutputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
 import io.netty.util.concurrent.Future;
 import java.io.EOFException;
 import java.io.IOException;
@@ -16,9 +16,12 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Joins a Netty channel to the component that polls it. The handler's methods and the private ones
@@ -27,12 +30,17 @@ import org.jspecify.annotations.Nullable;
 // A write or close that fails shows as the end of the connection.
 @SuppressWarnings("FutureReturnValueIgnored")
 final class NettyConnection extends ChannelInboundHandlerAdapter implements Connection {
+  private static final Logger LOG = LoggerFactory.getLogger(NettyConnection.class);
   private static final long QUEUE_BYTES = 2L << 20;
+
+  /** An unfinished frame of this size is kept without a permit. */
+  private static final int SMALL_BYTES = 64 << 10;
+
   private static final int FRAME_OVERHEAD_BYTES = 128;
   private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-  private static final long LINGER_MILLIS = 1_000;
+  private static final long LINGER_MILLIS = 5_000;
 
-  private final Channel channel;
+  private final SocketChannel channel;
   private final @Nullable FrameAssembler assembler;
   private final ReadPermits permits;
   private final Runnable wake;
@@ -40,17 +48,23 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
   private final Queue<Frame> frames = new ConcurrentLinkedQueue<>();
   private final AtomicLong queuedBytes = new AtomicLong();
   private volatile @Nullable IOException end;
+  private volatile boolean outputEnded;
 
   private final Queue<ByteBuf> unread = new ArrayDeque<>();
   private @Nullable IOException endAfterUnread;
   private long lastByteNanos = System.nanoTime();
   private long lastTurnNanos = System.nanoTime();
+  private boolean turnOver;
+  private boolean closing;
 
   /**
    * @param assembler null to pass bytes on as they come
    */
   NettyConnection(
-      Channel channel, @Nullable FrameAssembler assembler, ReadPermits permits, Runnable wake) {
+      SocketChannel channel,
+      @Nullable FrameAssembler assembler,
+      ReadPermits permits,
+      Runnable wake) {
     this.channel = channel;
     this.assembler = assembler;
     this.permits = permits;
@@ -59,9 +73,8 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
 
   @Override
   public String peer() {
-    return channel.remoteAddress() instanceof InetSocketAddress address
-        ? address.getHostString()
-        : "unknown";
+    InetSocketAddress address = channel.remoteAddress();
+    return address == null ? "unknown" : address.getHostString();
   }
 
   @Override
@@ -73,7 +86,7 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
       throw ended;
     }
     if (frame != null && queuedBytes.addAndGet(-weight(frame)) == 0) {
-      channel.eventLoop().execute(this::drained);
+      onLoop(this::drained);
     }
     return frame;
   }
@@ -91,16 +104,12 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
   @Override
   public boolean isWritable() {
     // Writes to a dead connection go nowhere, and its end must still be received.
-    return channel.isWritable() || !channel.isActive();
+    return channel.isWritable() || outputEnded || !channel.isActive();
   }
 
   @Override
   public void close() {
-    channel.eventLoop().execute(() -> abort(new IOException("the connection was closed")));
-    channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
-    Future<?> linger =
-        channel.eventLoop().schedule(() -> channel.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
-    channel.closeFuture().addListener(closed -> linger.cancel(false));
+    onLoop(this::closeGently);
   }
 
   @Override
@@ -118,6 +127,9 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof ChannelInputShutdownEvent) {
       inputEnded(new EOFException("the connection was closed"));
+    } else if (event instanceof ChannelOutputShutdownEvent) {
+      outputEnded = true;
+      wake.run();
     }
   }
 
@@ -132,24 +144,30 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
     channel.close();
   }
 
-  /** It has been given the permit that it waited for. */
-  void takeTurn() {
+  /** The memory that its whole and unfinished frames take. */
+  long heldBytes() {
+    return queuedBytes.get() + unfinishedBytes();
+  }
+
+  /** It has been given a permit. */
+  void startTurn() {
     lastTurnNanos = System.nanoTime();
-    resume();
+    turnOver = false;
   }
 
   /** Turns the bytes that have arrived into frames, as far as the limits allow. */
-  private void resume() {
-    while (end == null && !unread.isEmpty() && queuedBytes.get() < QUEUE_BYTES && hasPermit()) {
-      ByteBuf bytes = unread.remove();
+  void resume() {
+    while (end == null && !unread.isEmpty() && wantsMore() && permits.acquire(this)) {
+      lastByteNanos = System.nanoTime();
       try {
-        assemble(bytes.nioBuffer());
+        assemble(unread.element());
       } catch (ProtocolException e) {
         abort(e);
-      } finally {
-        bytes.release();
+        return;
       }
-      lastByteNanos = System.nanoTime();
+      if (!unread.element().isReadable()) {
+        unread.remove().release();
+      }
     }
     if (end != null) {
       unread.forEach(ByteBuf::release);
@@ -158,54 +176,97 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
       end = endAfterUnread;
       wake.run();
     }
-    channel.config().setAutoRead(unread.isEmpty() && end == null);
+    channel.config().setAutoRead(unread.isEmpty() && (end == null || closing));
+    if (unread.isEmpty()) {
+      releaseIfIdle();
+    }
   }
 
-  /** Whether it holds its permit for a frame that is taking long to arrive. */
+  /** Whether it has long held its permit for a peer that is slow to send or to read. */
   boolean isSlow() {
-    return queuedBytes.get() == 0 && System.nanoTime() - lastTurnNanos > SLOW_NANOS;
+    return (queuedBytes.get() == 0 || !isWritable())
+        && System.nanoTime() - lastTurnNanos > SLOW_NANOS;
   }
 
   void abortIfStalled(long timeoutMillis) {
-    if (assembler != null
-        && assembler.isInMidFrame()
-        && unread.isEmpty()
-        && System.nanoTime() - lastByteNanos > TimeUnit.MILLISECONDS.toNanos(timeoutMillis)) {
+    if (assembler == null
+        || System.nanoTime() - lastByteNanos <= TimeUnit.MILLISECONDS.toNanos(timeoutMillis)) {
+      return;
+    }
+    if (queuedBytes.get() > 0 && !isWritable()) {
+      abort(new ProtocolException("it does not read its replies"));
+      channel.close();
+    } else if (assembler.isInMidFrame() && unread.isEmpty()) {
       abort(new ProtocolException("it fell silent in the middle of a frame"));
     }
   }
 
-  private boolean hasPermit() {
-    if (!permits.holds(this)) {
-      lastTurnNanos = System.nanoTime();
+  /** A turn ends between frames, so that those who wait hold no half of one. */
+  private boolean wantsMore() {
+    if (assembler != null && assembler.isInMidFrame()) {
+      return true;
     }
-    return permits.acquire(this);
+    return queuedBytes.get() < QUEUE_BYTES && !(turnOver && permits.shouldYield(this));
   }
 
-  private void assemble(ByteBuffer bytes) throws ProtocolException {
-    if (assembler == null) {
-      enqueue(new Frame(0, ByteBuffer.allocate(bytes.remaining()).put(bytes).flip()));
-    } else {
-      assembler.feed(bytes, this::enqueue);
+  private void assemble(ByteBuf source) throws ProtocolException {
+    ByteBuffer bytes = source.nioBuffer();
+    Frame frame =
+        assembler == null
+            ? new Frame(0, ByteBuffer.allocate(bytes.remaining()).put(bytes).flip())
+            : assembler.next(bytes);
+    source.skipBytes(source.readableBytes() - bytes.remaining());
+    if (frame != null) {
+      queuedBytes.addAndGet(weight(frame));
+      frames.add(frame);
+      wake.run();
     }
-  }
-
-  private void enqueue(Frame frame) {
-    queuedBytes.addAndGet(weight(frame));
-    frames.add(frame);
-    wake.run();
   }
 
   private void drained() {
-    permits.release(this);
+    turnOver = true;
+    releaseIfIdle();
     resume();
+  }
+
+  private void releaseIfIdle() {
+    if (queuedBytes.get() == 0 && unfinishedBytes() <= SMALL_BYTES) {
+      permits.release(this);
+    }
+  }
+
+  private int unfinishedBytes() {
+    return assembler == null ? 0 : assembler.heldBytes();
+  }
+
+  /** Discards input until the peer has closed too: a reset could cost it our last replies. */
+  private void closeGently() {
+    closing = true;
+    abort(new IOException("the connection was closed"));
+    channel
+        .writeAndFlush(Unpooled.EMPTY_BUFFER)
+        .addListener(
+            flushed -> {
+              if (endAfterUnread == null) {
+                channel.shutdownOutput();
+              } else {
+                channel.close();
+              }
+            });
+    Future<?> linger =
+        channel.eventLoop().schedule(() -> channel.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
+    channel.closeFuture().addListener(closed -> linger.cancel(false));
   }
 
   private void inputEnded(IOException cause) {
     if (endAfterUnread == null) {
       endAfterUnread = cause;
     }
+    if (closing && outputEnded) {
+      channel.close();
+    }
     resume();
+    wake.run();
   }
 
   private void abort(IOException cause) {
@@ -215,6 +276,14 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
     }
     permits.release(this);
     resume();
+  }
+
+  private void onLoop(Runnable task) {
+    try {
+      channel.eventLoop().execute(task);
+    } catch (RejectedExecutionException e) {
+      LOG.debug("the network was closed, and this connection with it", e);
+    }
   }
 
   private static long weight(Frame frame) {

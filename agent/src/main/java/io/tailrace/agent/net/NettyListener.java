@@ -3,6 +3,7 @@ package io.tailrace.agent.net;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.socket.SocketChannel;
 import io.netty.util.concurrent.Future;
 import java.util.HashSet;
 import java.util.List;
@@ -35,9 +36,9 @@ final class NettyListener implements Listener {
   }
 
   ChannelHandler initializer() {
-    return new ChannelInitializer<Channel>() {
+    return new ChannelInitializer<SocketChannel>() {
       @Override
-      protected void initChannel(Channel channel) {
+      protected void initChannel(SocketChannel channel) {
         admit(channel);
       }
     };
@@ -67,7 +68,7 @@ final class NettyListener implements Listener {
     accepted.forEach(Connection::close);
   }
 
-  private void admit(Channel channel) {
+  private void admit(SocketChannel channel) {
     if (connections.size() >= MOST_CONNECTIONS) {
       channel.close();
       return;
@@ -83,7 +84,7 @@ final class NettyListener implements Listener {
   }
 
   private void watch() {
-    permits.revokeFromSlowHolders();
+    permits.revokeFromSlowHolders(connections);
     List.copyOf(connections).forEach(connection -> connection.abortIfStalled(stallMillis));
   }
 }

@@ -1,9 +1,8 @@
 package io.tailrace.agent.net;
 
-import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 
 /**
@@ -13,40 +12,67 @@ import java.util.Set;
 final class ReadPermits {
   private static final int PERMITS = 8;
 
-  private final Set<NettyConnection> holders = new LinkedHashSet<>();
-  private final Queue<NettyConnection> waiting = new ArrayDeque<>();
+  /** How much the peers whose permits were revoked may hold between them. */
+  private static final long MOST_PARKED_BYTES = 64L << 20;
 
-  boolean holds(NettyConnection connection) {
-    return holders.contains(connection);
-  }
+  private final Set<NettyConnection> holders = new LinkedHashSet<>();
+  private final Set<NettyConnection> waiting = new LinkedHashSet<>();
+  private boolean granting;
 
   /** If false, the connection is resumed when its turn comes. */
   boolean acquire(NettyConnection connection) {
-    if (holders.contains(connection) || (holders.size() < PERMITS && holders.add(connection))) {
-      return true;
+    if (!holders.contains(connection)) {
+      if (holders.size() >= PERMITS) {
+        waiting.add(connection);
+        return false;
+      }
+      grant(connection);
     }
-    if (!waiting.contains(connection)) {
-      waiting.add(connection);
-    }
-    return false;
+    return true;
+  }
+
+  /** Whether it holds a permit that another waits for. */
+  boolean shouldYield(NettyConnection connection) {
+    return !waiting.isEmpty() && holders.contains(connection);
   }
 
   void release(NettyConnection connection) {
     waiting.remove(connection);
     holders.remove(connection);
-    while (holders.size() < PERMITS && !waiting.isEmpty()) {
-      NettyConnection next = waiting.remove();
-      holders.add(next);
-      next.takeTurn();
+    // One that is resumed may release at once, and a long queue must not become a deep stack.
+    if (granting) {
+      return;
+    }
+    granting = true;
+    try {
+      while (holders.size() < PERMITS && !waiting.isEmpty()) {
+        NettyConnection next = waiting.iterator().next();
+        grant(next);
+        next.resume();
+      }
+    } finally {
+      granting = false;
     }
   }
 
   /** Called now and then, so that slow or silent peers cannot keep the others waiting. */
-  void revokeFromSlowHolders() {
+  void revokeFromSlowHolders(Collection<NettyConnection> all) {
+    long parkedBytes =
+        all.stream()
+            .filter(each -> !holders.contains(each))
+            .mapToLong(NettyConnection::heldBytes)
+            .sum();
     for (NettyConnection holder : List.copyOf(holders)) {
-      if (!waiting.isEmpty() && holder.isSlow()) {
+      if (parkedBytes < MOST_PARKED_BYTES && shouldYield(holder) && holder.isSlow()) {
+        parkedBytes += holder.heldBytes();
         release(holder);
       }
     }
+  }
+
+  private void grant(NettyConnection connection) {
+    waiting.remove(connection);
+    holders.add(connection);
+    connection.startTurn();
   }
 }
