@@ -1,5 +1,6 @@
 package io.tailrace.agent.avro;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -31,11 +32,15 @@ public final class AvroInput {
 
   /** Also an int, an enum's constant or a union's branch. */
   public long readLong() throws IOException {
-    return decoder.readLong();
+    try {
+      return decoder.readLong();
+    } catch (EOFException e) {
+      throw new ProtocolException("a message is cut short");
+    }
   }
 
   public boolean readBoolean() throws IOException {
-    return decoder.readBoolean();
+    return readLong() != 0;
   }
 
   public ByteBuffer readFixed(long length) throws IOException {

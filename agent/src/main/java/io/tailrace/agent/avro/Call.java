@@ -87,8 +87,8 @@ public sealed interface Call {
 
   private static String readStream(AvroInput in) throws IOException {
     String stream = in.readString();
-    if (stream.length() > MAX_STREAM_CHARS) {
-      throw new ProtocolException("a stream's name is too long");
+    if (stream.isEmpty() || stream.length() > MAX_STREAM_CHARS) {
+      throw new ProtocolException("a stream's name is empty or too long");
     }
     return stream;
   }

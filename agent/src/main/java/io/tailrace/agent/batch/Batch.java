@@ -23,6 +23,9 @@ public final class Batch {
   /** The most that a batch may take in a journal or a frame: LZ4 can expand its input a little. */
   public static final int MAX_ENCODED_BYTES = MAX_RAW_BYTES + (1 << 20);
 
+  /** No LZ4 block opens to more than this many times its size. */
+  private static final long MOST_COMPRESSION = 255;
+
   static final int VERSION = 1;
   static final int HEADER_BYTES = 16;
   private static final int EVENTS_OFFSET = 4;
@@ -49,7 +52,7 @@ public final class Batch {
     if (batch.events() < 1
         || batch.bodyBytes() < batch.events()
         || batch.rawBytes() < batch.bodyBytes()
-        || batch.rawBytes() > MAX_RAW_BYTES) {
+        || batch.rawBytes() > Math.min(MAX_RAW_BYTES, MOST_COMPRESSION * bytes.remaining())) {
       throw new MalformedBatchException("a batch's sizes do not fit together");
     }
     return batch;

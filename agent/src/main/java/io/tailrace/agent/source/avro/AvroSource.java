@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Takes events over Avro RPC: from Tailrace senders exactly once, from Flume's as they come. */
@@ -50,11 +49,11 @@ public final class AvroSource implements Source {
   private int nextToRead;
   private long hadRoomAt;
   private long complainedAt;
-  private boolean appended;
   private boolean owesTailrace;
 
   public AvroSource(SourceContext context, Network network) throws IOException {
     this.context = context;
+    streams = new Streams(context.journal());
     listener =
         network.listen(
             context.settings().get(AvroSourceType.BIND),
@@ -62,7 +61,6 @@ public final class AvroSource implements Source {
             Framing.AVRO,
             context.wake());
     intake = new Intake(context);
-    streams = new Streams(context.journal());
     hadRoomAt = context.clock().tickMillis();
     complainedAt = hadRoomAt - COMPLAINT_MILLIS;
   }
@@ -76,10 +74,9 @@ public final class AvroSource implements Source {
     if (context.journal().hasRoom()) {
       hadRoomAt = now;
     }
-    appended = false;
     owesTailrace = false;
     boolean more = readCalls(now);
-    long pause = intake.settle(appended, owesTailrace);
+    long pause = intake.settle(owesTailrace);
     senders.forEach(Sender::sendReplies);
     senders.removeIf(Sender::isDismissed);
     streams.prune(senders.isEmpty() ? Long.MAX_VALUE : senders.get(0).number());
@@ -95,12 +92,14 @@ public final class AvroSource implements Source {
   public void rewind() {
     senders.forEach(sender -> sender.connection().close());
     senders.clear();
+    intake.rewind();
   }
 
   @Override
   public void close() {
     listener.close();
-    rewind();
+    senders.forEach(sender -> sender.connection().close());
+    intake.close();
   }
 
   /** Reads one call from each sender in turn; returns whether more may be waiting. */
@@ -133,7 +132,7 @@ public final class AvroSource implements Source {
     } catch (JournalException e) {
       throw e;
     } catch (IOException e) {
-      turnAway(sender, e.getMessage() == null ? "a call is cut short" : Causes.of(e), now);
+      turnAway(sender, Causes.of(e), now);
     }
     return frame.map(read -> read.payload().remaining()).orElse(0);
   }
@@ -188,7 +187,7 @@ public final class AvroSource implements Source {
       return Optional.of(append(sender, append.delivery()));
     }
     if (call instanceof Call.Forget forget) {
-      appended |= streams.forget(forget.stream(), connections);
+      owesTailrace |= streams.forget(forget.stream(), connections);
       return Optional.of(new Reply.Ok());
     }
     if (call instanceof Call.FlumeAppend flume) {
@@ -196,8 +195,7 @@ public final class AvroSource implements Source {
         return Optional.of(new Reply.Failed());
       }
       for (Batch batch : flume.batches()) {
-        context.journal().append(batch, Map.of());
-        appended = true;
+        intake.append(batch);
       }
       return Optional.of(new Reply.Ok());
     }
@@ -220,7 +218,6 @@ public final class AvroSource implements Source {
       return new Reply.Refused("its journal has no room");
     }
     streams.append(delivery);
-    appended = true;
     return new Reply.Ok();
   }
 

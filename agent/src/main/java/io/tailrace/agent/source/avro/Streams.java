@@ -4,6 +4,8 @@ import com.google.protobuf.ByteString;
 import io.tailrace.agent.journal.JournalException;
 import io.tailrace.agent.journal.JournalWriter;
 import io.tailrace.agent.sink.Delivery;
+import io.tailrace.agent.source.Intake;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,8 +26,16 @@ final class Streams {
   /** For each forgotten stream, the newest connection at the time. */
   private final Map<String, Long> fences = new HashMap<>();
 
-  Streams(JournalWriter journal) {
+  Streams(JournalWriter journal) throws IOException {
     this.journal = journal;
+    for (Map.Entry<String, ByteString> entry : journal.progress().entrySet()) {
+      byte version = entry.getValue().byteAt(0);
+      if (version > VERSION && !entry.getKey().equals(Intake.PROGRESS_KEY)) {
+        throw new IOException(
+            "its senders' positions have format %d, but this agent reads only up to %d: run the newer Tailrace that wrote them"
+                .formatted(version, VERSION));
+      }
+    }
   }
 
   boolean isFenced(String stream, long connection) {

@@ -5,30 +5,36 @@ import io.tailrace.agent.net.Connection;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 
 /** One client of a netcat source: its unfinished line, and the replies that it is owed. */
 final class LineClient {
   static final int MAX_LINE_BYTES = 1 << 20;
 
+  private static final int MOST_CONTINUATION_BYTES = 3;
   private static final int REPLIES_AT_ONCE = 4_096;
   private static final String OK = "OK\n";
   private static final byte[] REPLIES = OK.repeat(REPLIES_AT_ONCE).getBytes(StandardCharsets.UTF_8);
 
-  /** Takes a line without its line feed. */
+  /** Where a client's lines go. */
   @FunctionalInterface
   interface Lines {
     /**
+     * Takes a line without its line feed.
+     *
      * @param split whether the line goes on in the next call, because it is over the limit
      */
     void accept(byte[] bytes, int offset, int length, boolean split);
   }
 
   private final Connection connection;
+  private final Optional<Transcoder> transcoder;
   private ByteArrayOutputStream unfinished = new ByteArrayOutputStream();
   private long owed;
   private boolean ended;
 
-  LineClient(Connection connection) {
+  LineClient(Connection connection, Optional<Transcoder> transcoder) {
+    this.transcoder = transcoder;
     this.connection = connection;
   }
 
@@ -37,36 +43,15 @@ final class LineClient {
   }
 
   void read(ByteBuffer chunk, Lines lines) {
-    byte[] bytes = chunk.array();
-    int start = chunk.arrayOffset() + chunk.position();
-    int end = start + chunk.remaining();
-    while (start < end) {
-      int lineFeed = LineFeeds.next(bytes, start, end);
-      int length = (lineFeed < 0 ? end : lineFeed) - start;
-      int room = MAX_LINE_BYTES - unfinished.size();
-      if (length > room) {
-        unfinished.write(bytes, start, room);
-        passUnfinished(lines, true);
-        start += room;
-      } else if (lineFeed >= 0 && unfinished.size() == 0) {
-        lines.accept(bytes, start, length, false);
-        owed++;
-        start = lineFeed + 1;
-      } else {
-        unfinished.write(bytes, start, length);
-        start += length + 1;
-        if (lineFeed >= 0) {
-          passUnfinished(lines, false);
-        }
-      }
-    }
+    cut(transcoder.map(text -> text.convert(chunk, false)).orElse(chunk), lines);
   }
 
   /** The client sends no more. A last line needs no line feed. */
   void end(Lines lines) {
     ended = true;
+    transcoder.ifPresent(text -> cut(text.convert(ByteBuffer.allocate(0), true), lines));
     if (unfinished.size() > 0) {
-      passUnfinished(lines, false);
+      passUnfinished(lines);
     }
   }
 
@@ -87,9 +72,47 @@ final class LineClient {
     return owed == 0;
   }
 
-  private void passUnfinished(Lines lines, boolean split) {
-    lines.accept(unfinished.toByteArray(), 0, unfinished.size(), split);
+  private void cut(ByteBuffer chunk, Lines lines) {
+    byte[] bytes = chunk.array();
+    int start = chunk.arrayOffset() + chunk.position();
+    int end = start + chunk.remaining();
+    while (start < end) {
+      int lineFeed = LineFeeds.next(bytes, start, end);
+      int length = (lineFeed < 0 ? end : lineFeed) - start;
+      int room = MAX_LINE_BYTES - unfinished.size();
+      if (length > room) {
+        unfinished.write(bytes, start, room + 1);
+        split(lines);
+        start += room + 1;
+      } else if (lineFeed >= 0 && unfinished.size() == 0) {
+        lines.accept(bytes, start, length, false);
+        owed++;
+        start = lineFeed + 1;
+      } else {
+        unfinished.write(bytes, start, length);
+        start += length + 1;
+        if (lineFeed >= 0) {
+          passUnfinished(lines);
+        }
+      }
+    }
+  }
+
+  /** Passes on the start of a line that is one byte over the limit, in whole UTF-8 characters. */
+  private void split(Lines lines) {
+    byte[] line = unfinished.toByteArray();
+    int end = MAX_LINE_BYTES;
+    while (end > MAX_LINE_BYTES - MOST_CONTINUATION_BYTES && (line[end] & 0xC0) == 0x80) {
+      end--;
+    }
+    lines.accept(line, 0, end, true);
+    unfinished.reset();
+    unfinished.write(line, end, line.length - end);
+  }
+
+  private void passUnfinished(Lines lines) {
+    lines.accept(unfinished.toByteArray(), 0, unfinished.size(), false);
     unfinished = new ByteArrayOutputStream();
-    owed += split ? 0 : 1;
+    owed++;
   }
 }

@@ -52,7 +52,8 @@ public final class NetcatSource implements Source {
   @Override
   public long poll() throws IOException {
     for (Connection next = listener.accept(); next != null; next = listener.accept()) {
-      clients.add(new LineClient(next));
+      clients.add(
+          new LineClient(next, charset.map(from -> new Transcoder(from, context.health()))));
     }
     if (unstored == null && context.journal().hasRoom()) {
       readLines();
@@ -64,24 +65,27 @@ public final class NetcatSource implements Source {
       return Long.MAX_VALUE;
     }
     if (unstored != null) {
-      context.journal().append(unstored, Map.of());
+      intake.append(unstored);
     }
     boolean more = unstored != null;
-    long pause = intake.settle(more, false);
+    long pause = intake.settle(false);
     unstored = null;
     clients.removeIf(this::replyAndEnd);
     context.health().set(Metric.CONNECTIONS, clients.size());
     return more ? 0 : pause;
   }
 
-  /** Nothing to do: the batch that failed is still here, and its replies are still owed. */
+  /** The batch that failed is still here, and its replies are still owed. */
   @Override
-  public void rewind() {}
+  public void rewind() {
+    intake.rewind();
+  }
 
   @Override
   public void close() {
     listener.close();
     clients.forEach(client -> client.connection().close());
+    intake.close();
   }
 
   private void readLines() {
@@ -109,13 +113,7 @@ public final class NetcatSource implements Source {
   }
 
   private void add(byte[] bytes, int offset, int length, boolean split) {
-    if (charset.isPresent()) {
-      byte[] text =
-          new String(bytes, offset, length, charset.get()).getBytes(StandardCharsets.UTF_8);
-      builder.add(text, 0, text.length);
-    } else {
-      builder.add(bytes, offset, length);
-    }
+    builder.add(bytes, offset, length);
     if (split) {
       context.health().add(Metric.EVENTS_SPLIT, 1);
       context.health().notice("split", "lines over 1 MiB were split into several events");

@@ -1,0 +1,37 @@
+package io.tailrace.agent.source.netcat;
+
+import io.tailrace.agent.health.Health;
+import io.tailrace.agent.health.Metric;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+
+/** Converts one client's bytes to UTF-8 as they come, so that lines end only at real line feeds. */
+final class Transcoder {
+  private final CharsetDecoder decoder;
+  private final Health health;
+  private ByteBuffer input = ByteBuffer.allocate(0);
+
+  Transcoder(Charset charset, Health health) {
+    decoder = charset.newDecoder();
+    this.health = health;
+  }
+
+  /** Keeps an unfinished character for the next chunk, unless this is the last. */
+  ByteBuffer convert(ByteBuffer chunk, boolean last) {
+    input = ByteBuffer.allocate(input.remaining() + chunk.remaining()).put(input).put(chunk).flip();
+    CharBuffer text =
+        CharBuffer.allocate(input.remaining() * (int) Math.ceil(decoder.maxCharsPerByte()));
+    CoderResult result = decoder.decode(input, text, last);
+    while (result.isError()) {
+      health.add(Metric.BYTES_UNDECODABLE, result.length());
+      input.position(input.position() + result.length());
+      result = decoder.decode(input, text.put(decoder.replacement()), last);
+    }
+    input = ByteBuffer.allocate(input.remaining()).put(input).flip();
+    return StandardCharsets.UTF_8.encode(text.flip());
+  }
+}
