@@ -11,20 +11,34 @@ import java.util.Optional;
 /** A channel's stored checkpoint. */
 public final class CheckpointFile {
   private static final String NAME = "checkpoint";
+  private static final String STARTING_OVER =
+      "; starting over with what the journals still hold, so events may be repeated";
 
   private final TwinFile file;
-  private Checkpoint stored = Checkpoint.getDefaultInstance();
+  private Checkpoint stored;
 
   CheckpointFile(StateFolder channelFolder, Health health) throws IOException {
     file = new TwinFile(channelFolder, NAME);
+    Optional<ByteString> message = load(channelFolder, health);
+    stored = parse(message);
+    if (message.isEmpty()) {
+      // Before all else in the folder, so that a folder without one is known to have lost it.
+      file.store(ByteString.EMPTY);
+    }
+  }
+
+  /** Holding a channel that has lost its checkpoint would save nothing: no one can restore it. */
+  private Optional<ByteString> load(StateFolder folder, Health health) throws IOException {
     try {
-      stored = parse(file.load());
+      Optional<ByteString> message = file.load();
+      if (message.isEmpty() && !folder.disk().list(folder.path()).isEmpty()) {
+        health.gap("the checkpoint in " + folder.path() + " is gone" + STARTING_OVER);
+      }
+      return message;
     } catch (TwinFile.DamagedException e) {
-      // Holding the channel would save nothing: no one can say what it had delivered.
       file.setAside();
-      health.gap(
-          e.getMessage()
-              + "; starting over with what the journals still hold, so events may be repeated");
+      health.gap(e.getMessage() + STARTING_OVER);
+      return Optional.empty();
     }
   }
 

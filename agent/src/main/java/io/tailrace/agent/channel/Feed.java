@@ -169,6 +169,7 @@ final class Feed implements AutoCloseable {
         .addTo(FeedState.newBuilder())
         .setSource(source)
         .setJournalId(view.id())
+        .setJournalEvents(view.events())
         .setPosition(committed.position())
         .setSkip(committed.skip())
         .setEvent(committed.event())

@@ -72,15 +72,22 @@ final class JournalRecovery {
       throws IOException {
     long read = 0;
     long readEvents = 0;
+    long syncedEvents = 0;
     for (FeedState cursor : cursors) {
       if (cursor.getJournalId().equals(state.id())) {
         read = Math.max(read, cursor.getPosition() + Math.min(1, cursor.getSkip()));
         readEvents = Math.max(readEvents, cursor.getEvent() + cursor.getSkip());
+        syncedEvents = Math.max(syncedEvents, cursor.getJournalEvents());
       }
     }
     if (read > scan.end()) {
       requireConsent(file.path() + " has lost records at its end that were already delivered");
       file.keepDamage(file.segment().base(), file.end(), "whole");
+    } else if (syncedEvents > state.events()) {
+      Path kept = file.keepDamage(scan.end(), file.end(), "tail");
+      health.gap(
+          "%d events were cut off the journal's end, and are lost unless the source can read them again; see %s"
+              .formatted(syncedEvents - state.events(), kept));
     }
     for (SegmentScan.Piece damage : scan.damage()) {
       Path kept = file.keepDamage(damage.start(), damage.end(), "recovery");

@@ -53,6 +53,11 @@ public final class JournalView {
     return end;
   }
 
+  /** How many events the journal has ever taken. */
+  public long events() {
+    return endEvent;
+  }
+
   /** The stretches meant for a channel, oldest first. One that is still open ends at the end. */
   public List<Span> spansOf(String channel) {
     return spans.stream()

@@ -97,8 +97,12 @@ public final class Supervisor {
   private void closeTask() {
     Task closing = task;
     task = null;
-    if (closing != null) {
-      closing.close();
+    try {
+      if (closing != null) {
+        closing.close();
+      }
+    } catch (RuntimeException e) {
+      Failures.report(health, PROBLEM, e);
     }
   }
 }
