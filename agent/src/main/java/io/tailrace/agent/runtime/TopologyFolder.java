@@ -16,7 +16,7 @@ record TopologyFolder(String topology, StateFolder root) {
 
   static TopologyFolder of(Disk disk, Path stateDir, String topology) {
     String name = PREFIX + URLEncoder.encode(topology, StandardCharsets.UTF_8);
-    return new TopologyFolder(topology, new StateFolder(disk, stateDir.resolve(name)));
+    return new TopologyFolder(topology, new StateFolder(disk, stateDir).child(name));
   }
 
   static List<TopologyFolder> all(Disk disk, Path stateDir) throws IOException {

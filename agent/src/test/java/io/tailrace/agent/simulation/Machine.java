@@ -146,7 +146,6 @@ final class Machine {
     Components components = components(network, new HdfsSinkFactory(fleet.store.of(process)));
     command(
         () -> {
-          host.disk().createFolder(STATE_DIR);
           agent = new AgentRuntime(STATE_DIR, components, host, () -> {});
           agent.resume();
         });
