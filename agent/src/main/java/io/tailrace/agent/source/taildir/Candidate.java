@@ -21,6 +21,7 @@ final class Candidate {
   final Found found;
   final String location;
   final String fileName;
+  final String shape;
   final List<Original> originals;
 
   /** Whether a known log has been found in it. */
@@ -50,6 +51,7 @@ final class Candidate {
     this.abandoned = abandoned;
     location = PathText.of(found.path());
     fileName = PathText.nameOf(location);
+    shape = Original.shapeOf(fileName);
     originals = Original.allOf(fileName);
     if (found.stamp().size() == 0) {
       // All of one scan's decisions must rest on one view of it, though it may be filling.
@@ -125,6 +127,15 @@ final class Candidate {
 
   boolean isCutShort() {
     return cutShort;
+  }
+
+  /** Whether it came after a log that was rotated by renaming, and has the same kind of name. */
+  boolean succeeds(Log log) throws IOException {
+    return log.renamed
+        && !log.isLost()
+        && found.stamp().modifiedMicros() > log.stamp.modifiedMicros()
+        && log.isRotatedTo(shape)
+        && isPlain();
   }
 
   /** Whether it holds exactly what has been seen of a log. */

@@ -31,11 +31,7 @@ final class Copies {
           || log.length() >= Log.DISTINCTIVE_BYTES
           || file.modifiedMicros() >= log.stamp.modifiedMicros();
     }
-    Mark end = file.end();
-    Content content = open.open(log);
-    boolean contained = Marks.isIn(content, file.head()) && Marks.isIn(content, end);
-    requireIntact(log);
-    return contained;
+    return holds(log, file);
   }
 
   /** Whether the file ends before what has been stored of a log that no file holds now. */
@@ -59,6 +55,22 @@ final class Copies {
     return !relative.log().isFollowed() && mayCopy(file, relative) && file.isAllOf(relative.log());
   }
 
+  /**
+   * Whether the file repeats the lines of an earlier generation that was rotated by renaming, so
+   * that equal bytes say nothing about it. Unless it is the longer, it may yet be a copy made just
+   * before that renaming, and the live log must repeat the lines too.
+   */
+  boolean isRepetition(Candidate file, List<Log> members) throws IOException {
+    for (Log log : members) {
+      if (file.succeeds(log)
+          && agree(log, file)
+          && (file.length() > log.length() || isRepeatedByLive(file, log, members))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Puts a judgement off if a log was truncated while a file was compared with it. */
   void requireIntact(Log log) throws IOException {
     if (!open.observe(log)) {
@@ -69,6 +81,36 @@ final class Copies {
 
   static boolean isNoNewer(Candidate file, Log log) {
     return file.found.stamp().modifiedMicros() <= log.stamp.modifiedMicros();
+  }
+
+  private boolean holds(Log log, Candidate file) throws IOException {
+    Mark end = file.end();
+    Content content = open.open(log);
+    boolean contained = Marks.isIn(content, file.head()) && Marks.isIn(content, end);
+    requireIntact(log);
+    return contained;
+  }
+
+  /** Whether the shorter of the two is the start of the other. */
+  private boolean agree(Log log, Candidate file) throws IOException {
+    if (log.length() == 0 || Marks.contradict(file.head(), log.head())) {
+      return false;
+    }
+    return file.length() >= log.length()
+        ? file.contains(List.of(log.head(), log.end))
+        : holds(log, file);
+  }
+
+  private boolean isRepeatedByLive(Candidate file, Log earlier, List<Log> members)
+      throws IOException {
+    for (Log log : members) {
+      if (log.isLive() && agree(log, file)) {
+        // A short file that is no older than the live log may be its copy, as far as a banner.
+        return file.length() == earlier.length()
+            || file.modifiedMicros() < log.record().getBornMicros();
+      }
+    }
+    return false;
   }
 
   private static boolean mayCopy(Candidate file, Relative relative) throws IOException {

@@ -6,6 +6,7 @@ import io.tailrace.agent.host.Clock;
 import io.tailrace.agent.source.taildir.scan.Found;
 import io.tailrace.proto.taildir.LogRecord.Doubt;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -64,6 +65,7 @@ final class Fates {
   /** No file is known to hold the log. */
   void lose(Log log, Doubt doubt) {
     open.close(log);
+    log.renamed = false;
     if (doubt == Doubt.TRUNCATED && !log.isRotated()) {
       health.add(Metric.FILES_TRUNCATED, 1);
     }
@@ -110,11 +112,11 @@ final class Fates {
 
   /** Lost logs are remembered for a while, since a disk can be mounted again or a copy be late. */
   void prune() {
-    List<Log> lost =
-        catalog.logs().stream()
-            .filter(log -> log.isLost() && !log.isOrphan())
-            .sorted(Comparator.comparingLong(log -> log.record().getLostAtMillis()))
-            .toList();
+    List<Log> lost = new ArrayList<>(catalog.logs());
+    lost.removeIf(log -> !log.isLost() || log.isOrphan());
+    if (lost.size() > MOST_REMEMBERED) {
+      lost.sort(Comparator.comparingLong(log -> log.record().getLostAtMillis()));
+    }
     for (int index = 0; index < lost.size(); index++) {
       Log log = lost.get(index);
       if (index < lost.size() - MOST_REMEMBERED
@@ -133,6 +135,7 @@ final class Fates {
     boolean wasInUse =
         doubt == Doubt.TRUNCATED
             || (doubt == Doubt.VANISHED_WHILE_STOPPED
+                && log.location().equals(log.family())
                 && isWithin(log.stamp.modifiedMillis(), IN_USE_MILLIS));
     if (log.unreadBytes() > 0) {
       reportUnread(log, log.unreadBytes(), cause);

@@ -20,6 +20,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Finds logs that have lost their file in other files: a copy, an archive, or the same file under a
@@ -27,14 +29,20 @@ import java.util.Map;
  * for the file too. It serves one scan.
  */
 final class Heirs {
+  /** How many logs a file is compared with for no better reason than shared bytes. */
+  private static final int MOST_ALIKE = 64;
+
   private final Disk disk;
   private final Catalog catalog;
 
   private final Fates fates;
   private final Kin kin;
 
-  /** The logs without a named file, by their place, file id, head and the shape of their name. */
+  /** The logs without a named file, by their place, file id and the shape of their name. */
   private final Map<Object, List<Log>> homeless = new HashMap<>();
+
+  /** The orphans that are not where they were, by their head, alone and with their end or name. */
+  private final Map<Object, List<Log>> alike = new HashMap<>();
 
   private final Map<Long, Log> longestCopies = new HashMap<>();
   private final List<Log> orphans = new ArrayList<>();
@@ -66,8 +74,7 @@ final class Heirs {
     this.kin = kin;
     for (Log log : catalog.logs()) {
       if (log.isFollowed() && (log.isLost() || log.deleted) && log.length() > 0) {
-        for (Object key :
-            List.of(log.location(), log.stamp.id(), log.head(), shapeKey(log.location()))) {
+        for (Object key : List.of(log.location(), log.stamp.id(), shapeKey(log.location()))) {
           homeless.computeIfAbsent(key, unused -> new ArrayList<>()).add(log);
         }
         if (isSeeking(log)) {
@@ -88,10 +95,15 @@ final class Heirs {
     if (orphans.isEmpty()) {
       return;
     }
+    files.forEach(this::adoptIfUnchanged);
+    orphans.removeIf(log -> !isSeeking(log));
+    indexAlike(files);
     List<Claim> claims = new ArrayList<>();
     for (Candidate file : files) {
       try {
-        claimsOn(file).stream().filter(claim -> isSeeking(claim.log())).forEach(claims::add);
+        if (!file.adopted) {
+          claimsOn(file).stream().filter(claim -> isSeeking(claim.log())).forEach(claims::add);
+        }
       } catch (IOException e) {
         file.failure = e;
       }
@@ -108,6 +120,34 @@ final class Heirs {
       } catch (IOException e) {
         // None of them may pass for a new log while this one's choice is open.
         entry.getValue().forEach(claim -> claim.file().failure = e);
+      }
+    }
+  }
+
+  /** After a remount this settles most files, with no weighing of one against another. */
+  private void adoptIfUnchanged(Candidate file) {
+    try {
+      for (Log log : homelessBy(file.location)) {
+        if (isSeeking(log) && isUnchanged(log, file) && file.isAllOf(log)) {
+          adopt(log, file);
+          return;
+        }
+      }
+    } catch (IOException e) {
+      file.failure = e;
+    }
+  }
+
+  /** Logs whose path holds a file come last, since most of them will be found in that. */
+  private void indexAlike(List<Candidate> files) {
+    Set<String> occupied = files.stream().map(file -> file.location).collect(Collectors.toSet());
+    Comparator<Log> displacedFirst = Comparator.comparing(log -> occupied.contains(log.location()));
+    for (Log log : orphans.stream().sorted(displacedFirst).toList()) {
+      for (Object key : alikeKeys(log.head(), log.end, PathText.nameOf(log.location()))) {
+        List<Log> logs = alike.computeIfAbsent(key, unused -> new ArrayList<>());
+        if (logs.size() < MOST_ALIKE) {
+          logs.add(log);
+        }
       }
     }
   }
@@ -189,8 +229,19 @@ final class Heirs {
     }
     homelessBy(file.found.stamp().id()).forEach(log -> ties.putIfAbsent(log, Tie.SAME_PLACE));
     homelessBy(file.location).forEach(log -> ties.putIfAbsent(log, Tie.SAME_PLACE));
-    if (file.found.stamp().modifiedMicros() >= oldestOrphanMicros && file.isPlain()) {
-      homelessBy(file.head()).forEach(log -> ties.putIfAbsent(log, Tie.SAME_HEAD));
+    if (file.found.stamp().modifiedMicros() >= oldestOrphanMicros
+        && file.isPlain()
+        && alike.containsKey(file.head())) {
+      for (Object key : alikeKeys(file.head(), file.end(), file.fileName)) {
+        alike.getOrDefault(key, List.of()).forEach(log -> ties.putIfAbsent(log, Tie.SAME_HEAD));
+      }
+    }
+    for (Relative relative : relatives) {
+      if (file.succeeds(relative.log())) {
+        // It cannot hold a generation from before the one that it succeeds.
+        long modified = relative.log().stamp.modifiedMicros();
+        ties.keySet().removeIf(log -> log.stamp.modifiedMicros() < modified);
+      }
     }
     List<Claim> claims = new ArrayList<>();
     for (Map.Entry<Log, Tie> entry : ties.entrySet()) {
@@ -200,14 +251,16 @@ final class Heirs {
           && log.length() > 0
           && file.compression() != Compression.OTHER
           && !Marks.contradict(file.head(), log.head())) {
-        boolean unchanged =
-            file.location.equals(log.location()) && file.found.stamp().hasSizeAndTimeOf(log.stamp);
-        Tie tie = unchanged ? Tie.UNCHANGED : entry.getValue();
+        Tie tie = isUnchanged(log, file) ? Tie.UNCHANGED : entry.getValue();
         claims.add(new Claim(log, file, tie, file.length()));
       }
     }
     claims.removeIf(claim -> !isPlausible(claim));
     return claims;
+  }
+
+  private static boolean isUnchanged(Log log, Candidate file) {
+    return file.location.equals(log.location()) && file.found.stamp().hasSizeAndTimeOf(log.stamp);
   }
 
   private static boolean isPlausible(Claim claim) {
@@ -306,6 +359,10 @@ final class Heirs {
 
   private static boolean isSeeking(Log log) {
     return log.isOrphan() || (log.deleted && !log.vacated);
+  }
+
+  private static List<Object> alikeKeys(Mark head, Mark end, String fileName) {
+    return List.of(head, List.of(head, end), List.of(head, fileName));
   }
 
   private static List<String> shapeKey(String location) {

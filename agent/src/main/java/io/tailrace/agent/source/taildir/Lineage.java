@@ -1,6 +1,7 @@
 package io.tailrace.agent.source.taildir;
 
 import io.tailrace.agent.source.taildir.Kin.Relative;
+import io.tailrace.agent.source.taildir.file.Compression;
 import io.tailrace.agent.source.taildir.file.PathText;
 import io.tailrace.agent.source.taildir.scan.Found.Reason;
 import io.tailrace.agent.source.taildir.scan.Original;
@@ -24,11 +25,22 @@ final class Lineage {
   final Likeness likeness;
 
   private final Candidate file;
+  private final Unseen unseen;
   private final long nowMillis;
   private final List<Log> members;
 
-  Lineage(Candidate file, List<Relative> relatives, long nowMillis) {
+  /**
+   * What can have happened unseen.
+   *
+   * @param wasAway whether whole logs can have come and gone
+   * @param sinceMillis the earliest time that a file written since the previous scan can have
+   * @param isNew whether a log has only just been found
+   */
+  record Unseen(boolean wasAway, long sinceMillis, Predicate<Log> isNew) {}
+
+  Lineage(Candidate file, List<Relative> relatives, Unseen unseen, long nowMillis) {
     this.file = file;
+    this.unseen = unseen;
     this.nowMillis = nowMillis;
     boolean selected = file.found.isSelected();
     Relative nearest =
@@ -50,7 +62,7 @@ final class Lineage {
             .toList();
     name = selected || members.isEmpty() ? file.found.name() : members.get(0).record().getName();
     likeness =
-        followsRotation()
+        (followsRotation(relatives) || isMissedArchive())
             ? Likeness.ROTATED
             : file.originals.stream()
                 .filter(original -> original.name().equals(PathText.nameOf(family)))
@@ -63,18 +75,13 @@ final class Lineage {
     return members;
   }
 
-  /**
-   * Whether a file that no pattern selects, and that is no copy, was rotated away before we saw it.
-   *
-   * @param wasAway whether whole logs can have come and gone unseen
-   * @param isNew whether a log has only just been found
-   */
-  boolean isUnseenGeneration(boolean wasAway, Predicate<Log> isNew) throws IOException {
+  /** Whether a file that no pattern selects, and that is no copy, was rotated away unseen. */
+  boolean isUnseenGeneration() throws IOException {
     if (likeness != Likeness.ROTATED) {
       return false;
     }
     long modified = file.found.stamp().modifiedMicros();
-    boolean atHome = PathText.folderOf(file.location).equals(PathText.folderOf(family));
+    boolean atHome = isAtHome();
     for (Log log : members) {
       // Elsewhere, archives from before our time may only now have come into view.
       boolean later = atHome || modified > log.record().getBornMicros();
@@ -84,9 +91,28 @@ final class Lineage {
     }
     List<Log> live = members.stream().filter(Log::isLive).toList();
     boolean precedesLive = live.stream().anyMatch(log -> modified <= log.record().getBornMicros());
-    return (atHome || members.stream().allMatch(isNew))
-        && live.stream().allMatch(isNew)
-        && (wasAway || precedesLive);
+    boolean justWritten = atHome && file.found.stamp().modifiedMillis() >= unseen.sinceMillis();
+    return (atHome || members.stream().allMatch(unseen.isNew()))
+        && live.stream().allMatch(unseen.isNew())
+        && (unseen.wasAway() || precedesLive || (live.isEmpty() && justWritten));
+  }
+
+  private boolean isAtHome() {
+    return PathText.folderOf(file.location).equals(PathText.folderOf(family));
+  }
+
+  /** Whether it is an archive such as {@code app-2.log.gz} that was made while we were away. */
+  private boolean isMissedArchive() {
+    long modified = file.found.stamp().modifiedMicros();
+    return unseen.wasAway()
+        && isAtHome()
+        && Compression.isArchiveName(file.fileName)
+        && Original.differByNumbers(file.fileName, PathText.nameOf(family))
+        && members.stream()
+            .filter(unseen.isNew().negate())
+            .mapToLong(
+                log -> log.isLive() ? log.record().getBornMicros() : log.stamp.modifiedMicros())
+            .allMatch(known -> modified >= known);
   }
 
   /** A log of which only a banner, or nothing, has been seen can be truncated unnoticed. */
@@ -95,15 +121,14 @@ final class Lineage {
         || file.contains(List.of(log.record().getFirstHead()));
   }
 
-  /** Whether the file has the inode, or the kind of name, that a rotation has just given a log. */
-  private boolean followsRotation() {
-    String shape = Original.shapeOf(file.fileName);
-    return members.stream()
-        .filter(this::wasJustRotated)
-        .anyMatch(
-            log ->
-                (log.length() == 0 && log.stamp.id().equals(file.found.stamp().id()))
-                    || Original.shapeOf(PathText.nameOf(log.location())).equals(shape));
+  /** Whether the file has the kind of name that rotations give, or a just rotated log's inode. */
+  private boolean followsRotation(List<Relative> relatives) {
+    return relatives.stream()
+            .map(Relative::log)
+            .anyMatch(log -> log.family().equals(family) && log.isRotatedTo(file.shape))
+        || members.stream()
+            .filter(this::wasJustRotated)
+            .anyMatch(log -> log.length() == 0 && log.stamp.id().equals(file.found.stamp().id()));
   }
 
   private boolean wasJustRotated(Log log) {

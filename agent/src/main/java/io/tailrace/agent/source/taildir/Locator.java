@@ -154,6 +154,9 @@ final class Locator {
         return false;
       }
     }
+    if (moved && log.isLive()) {
+      log.renamed = true;
+    }
     fates.place(log, found);
     return true;
   }

@@ -50,6 +50,9 @@ final class Log {
   /** Whether its path has been seen without it, so that what comes there next is another log. */
   boolean vacated;
 
+  /** Whether its own file has been seen to leave the live name since the start. */
+  boolean renamed;
+
   /** How far it is read before a later generation gets a turn; negative until there is one. */
   long precedenceEnd = -1;
 
@@ -140,6 +143,15 @@ final class Log {
     String familyName = PathText.nameOf(family());
     return Original.allOf(PathText.nameOf(otherPath)).stream()
         .anyMatch(original -> original.name().equals(familyName));
+  }
+
+  /** Whether it shows that its family's rotations give names of this shape. */
+  boolean isRotatedTo(String shape) {
+    boolean generation =
+        isFollowed() ? isRotated() : (record.getRole() == Role.COPY && isCompressed());
+    return generation
+        && !location.equals(family())
+        && Original.shapeOf(PathText.nameOf(location)).equals(shape);
   }
 
   /** Whether it is read from a plain file, to which a program can add. */

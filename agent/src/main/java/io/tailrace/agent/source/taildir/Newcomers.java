@@ -3,6 +3,7 @@ package io.tailrace.agent.source.taildir;
 import io.tailrace.agent.health.Health;
 import io.tailrace.agent.host.Clock;
 import io.tailrace.agent.source.taildir.Kin.Relative;
+import io.tailrace.agent.source.taildir.Lineage.Unseen;
 import io.tailrace.agent.source.taildir.file.Compression;
 import io.tailrace.agent.source.taildir.file.Content;
 import io.tailrace.agent.source.taildir.file.Marks;
@@ -43,6 +44,7 @@ final class Newcomers {
   private Selection earlier;
 
   private boolean wasAway = true;
+  private long previousScanMillis;
 
   Newcomers(
       Catalog catalog, OpenLogs open, Rules rules, TextFormat format, Health health, Clock clock) {
@@ -64,6 +66,7 @@ final class Newcomers {
   void scanEnded(boolean incomplete) {
     earlier = rules.selection;
     wasAway = incomplete;
+    previousScanMillis = clock.epochMillis();
     foundAt.values().removeIf(tick -> clock.tickMillis() - tick > NEW_MILLIS);
   }
 
@@ -95,7 +98,9 @@ final class Newcomers {
       this.relatives = relatives;
       stamp = file.found.stamp();
       selected = file.found.isSelected();
-      lineage = new Lineage(file, relatives, clock.epochMillis());
+      Unseen unseen =
+          new Unseen(wasAway, previousScanMillis - CLOCK_SLACK_MILLIS, foundAt::containsKey);
+      lineage = new Lineage(file, relatives, unseen, clock.epochMillis());
       firstStart = !earlier.equals(rules.selection) && !earlier.selects(lineage.name);
     }
 
@@ -119,6 +124,8 @@ final class Newcomers {
             && relatives.stream().allMatch(each -> each.likeness() == Likeness.VAGUE)) {
           follow();
         }
+      } else if (copies.isRepetition(file, lineage.members())) {
+        followIfWanted();
       } else if (!isKnownArchive() && !isCopy() && !heirs.findIn(file) && !isCopyOfLost()) {
         judgeNewContent(heirs);
       }
@@ -135,6 +142,10 @@ final class Newcomers {
           return;
         }
       }
+      followIfWanted();
+    }
+
+    private void followIfWanted() throws IOException {
       if ((selected && file.isPlain()) || isWanted()) {
         follow();
       } else if (!file.isPlain() || lineage.likeness == Likeness.ROTATED) {
@@ -145,7 +156,7 @@ final class Newcomers {
     private boolean isWanted() throws IOException {
       return stamp.modifiedMillis() >= rules.record.getFirstStartMillis() - CLOCK_SLACK_MILLIS
           && !rules.isTooOld(stamp, clock.epochMillis())
-          && (selected || lineage.isUnseenGeneration(wasAway, foundAt::containsKey));
+          && (selected || lineage.isUnseenGeneration());
     }
 
     private boolean isKnownArchive() throws IOException {
@@ -154,7 +165,7 @@ final class Newcomers {
       }
       Mark rawEnd = file.rawEnd();
       boolean known =
-          kin.membersOf(lineage.family).stream()
+          kin.allOf(lineage.family).stream()
               .anyMatch(log -> log.record().getRole() == Role.IGNORED && log.end.equals(rawEnd));
       if (known) {
         ignore();

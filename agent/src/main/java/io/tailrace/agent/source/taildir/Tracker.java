@@ -106,7 +106,8 @@ final class Tracker {
       health.notice(
           "patterns", "no file matches " + String.join(", ", scan.idlePatterns()) + " yet");
     }
-    int size = Math.max(scan.size(), catalog.logs().size());
+    int present = (int) catalog.logs().stream().filter(log -> !log.isLost()).count();
+    int size = Math.max(scan.size(), present);
     return new Outcome(scan.folders(), unreadFiles(scan), size, raced || unfinished.exist());
   }
 

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 public record Original(String name, Likeness likeness) {
   private static final Pattern NUMBER = Pattern.compile("[0-9][0-9TZ:+]*");
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
+  private static final Pattern NUMBER_IN_SHAPE = Pattern.compile("[._-]0");
   private static final Set<String> BACKUP_WORDS = Set.of("old", "bak", "backup", "tmp", "copy");
   private static final int DATE_CHARACTERS = 6;
 
@@ -50,8 +51,17 @@ public record Original(String name, Likeness likeness) {
     return DIGITS.matcher(bare).replaceAll("0");
   }
 
+  /** Whether two names differ only by numbers, as {@code app-2.log.gz} and {@code app.log} do. */
+  public static boolean differByNumbers(String one, String other) {
+    return withoutNumbers(one).equals(withoutNumbers(other));
+  }
+
   public boolean isVague() {
     return likeness == Likeness.VAGUE;
+  }
+
+  private static String withoutNumbers(String name) {
+    return NUMBER_IN_SHAPE.matcher(shapeOf(name)).replaceAll("");
   }
 
   private static boolean addWithoutEndings(String stem, String extension, List<Original> into) {
