@@ -93,12 +93,14 @@ final class NettyConnection extends ChannelInboundHandlerAdapter implements Conn
 
   @Override
   public void send(int serial, ByteBuffer... parts) {
-    ByteBuf bytes = Unpooled.wrappedBuffer(parts);
+    // Part by part: Netty would copy a composite buffer once more to join it.
     if (assembler != null) {
-      ByteBuf header = Unpooled.wrappedBuffer(FrameAssembler.header(serial, parts));
-      bytes = Unpooled.wrappedBuffer(header, bytes);
+      channel.write(Unpooled.wrappedBuffer(FrameAssembler.header(serial, parts)));
     }
-    channel.writeAndFlush(bytes);
+    for (ByteBuffer part : parts) {
+      channel.write(Unpooled.wrappedBuffer(part));
+    }
+    channel.flush();
   }
 
   @Override
