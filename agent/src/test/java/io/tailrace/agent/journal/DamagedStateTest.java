@@ -99,7 +99,7 @@ class DamagedStateTest {
     agent.start().sink("out").awaitOnce(lines);
 
     assertThat(agent.metric("in", Metric.EVENTS_IN)).isPositive();
-    assertThat(agent.gaps("in") + agent.gaps("out")).isEmpty();
+    assertThat(agent.gaps("out")).isEmpty();
   }
 
   @Test

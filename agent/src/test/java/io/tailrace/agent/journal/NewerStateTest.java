@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,10 +69,11 @@ class NewerStateTest {
 
   @Test
   void aNewerJournalHoldsItsSourceEvenIfDamageIsAccepted() throws Exception {
-    Path segment = Folders.find(agent.stateDir(), ".segment").get(0);
+    Path segment = Collections.max(Folders.find(agent.stateDir(), ".segment"));
+    long base = Segment.named(segment.getFileName().toString()).orElseThrow().base();
     JournalNote snapshot = JournalNote.newBuilder().setFormatVersion(2).setJournalId("id").build();
     ByteBuffer note = ByteBuffer.wrap(snapshot.toByteArray());
-    write(segment, new JournalRecord(0, 0, 0, 0, note, JournalRecord.NOTHING).head());
+    write(segment, new JournalRecord(base, base, 0, 0, note, JournalRecord.NOTHING).head());
     Files.createFile(segment.resolveSibling(JournalRecovery.CONSENT_FILE));
 
     agent.start().awaitProblem("in", "has format 2", "newer Tailrace");
