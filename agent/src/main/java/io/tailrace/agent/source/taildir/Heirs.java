@@ -238,9 +238,10 @@ final class Heirs {
     }
     for (Relative relative : relatives) {
       if (file.succeeds(relative.log())) {
-        // It cannot hold a generation from before the one that it succeeds.
+        // It cannot hold a generation that was rotated before the one that it succeeds.
         long modified = relative.log().stamp.modifiedMicros();
-        ties.keySet().removeIf(log -> log.stamp.modifiedMicros() < modified);
+        ties.keySet()
+            .removeIf(log -> log.isRotatedTo(file.shape) && log.stamp.modifiedMicros() < modified);
       }
     }
     List<Claim> claims = new ArrayList<>();
