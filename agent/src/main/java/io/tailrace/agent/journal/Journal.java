@@ -97,7 +97,7 @@ public final class Journal implements JournalWriter, AutoCloseable {
    * @param cursors what channels have stored of it, which shows whether records have gone missing
    */
   public void open(List<FeedState> cursors) throws IOException {
-    log = new JournalRecovery(folder, host, health, cursors).open();
+    log = new JournalRecovery(folder, host, health, cursors).open(wanted);
     publish();
   }
 

@@ -35,18 +35,19 @@ final class JournalRecovery {
     this.cursors = cursors;
   }
 
-  SegmentLog open() throws IOException {
+  /** Recovers the journal, or makes one for these channels. */
+  SegmentLog open(Followers followers) throws IOException {
     List<String> names = folder.recover();
     consent = names.contains(CONSENT_FILE);
     names.forEach(name -> Segment.named(name).ifPresent(s -> segments.put(s.base(), s)));
-    SegmentLog log = recoverLastSegment();
+    SegmentLog log = recoverLastSegment(followers);
     if (consent) {
       folder.delete(CONSENT_FILE);
     }
     return log;
   }
 
-  private SegmentLog recoverLastSegment() throws IOException {
+  private SegmentLog recoverLastSegment(Followers followers) throws IOException {
     for (Segment last : new ArrayList<>(segments.descendingMap().values())) {
       try (SegmentFile file = new SegmentFile(folder, last)) {
         SegmentScan scan = new SegmentScan(file);
@@ -63,6 +64,7 @@ final class JournalRecovery {
       requireConsent("the journal in " + folder.path() + " is gone, with the source's positions");
     }
     JournalState state = new JournalState(host.randomId() + host.randomId());
+    state.setSpans(followers.switchAt(List.of(), 0, 0));
     SegmentLog log = new SegmentLog(folder, host.randomId(), state, List.of(), 0, 0);
     log.startSegment(0);
     return log;

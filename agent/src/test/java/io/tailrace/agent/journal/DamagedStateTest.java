@@ -147,6 +147,52 @@ class DamagedStateTest {
   }
 
   @Test
+  void aDeletedCheckpointIsReported() throws Exception {
+    deliverAndStop();
+    for (Path copy : Folders.find(channelFolder(), "checkpoint")) {
+      Damage.DELETED.applyTo(copy);
+    }
+
+    agent.start();
+
+    eventually(() -> assertThat(agent.gaps("out")).contains("is gone", "may be repeated"));
+  }
+
+  @Test
+  void aBacklogThatWasCutShortIsReported() throws Exception {
+    agent.sink("out").setDown(true);
+    agent.sink("other").setDown(true);
+    readAll();
+    agent.awaitMetric("out", Metric.BACKLOG_EVENTS, EVENTS);
+    agent.stop();
+    Damage.CUT_SHORT.applyTo(segment());
+
+    agent.start();
+
+    eventually(() -> assertThat(agent.gaps("in")).contains("cut off the journal's end"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 60, 120, 200, 280})
+  void oneDamagedByteAmongThePositionsAndSpansLosesNothing(int offset) throws Exception {
+    queueAndKill();
+    byte[] bytes = Files.readAllBytes(segment());
+    bytes[offset] ^= 1;
+    Files.write(segment(), bytes);
+
+    agent.start().sink("out").awaitOnce(lines);
+  }
+
+  @Test
+  void aSegmentThatIsDeletedWhileItIsWrittenTakesNoMoreLines() throws Exception {
+    readAll();
+    agent.sink("out").awaitOnce(lines);
+    Files.delete(segment());
+
+    agent.sink("out").awaitOnce(Lines.all(lines, Lines.append(log, List.of("more"))));
+  }
+
+  @Test
   void anAgentWhoseManifestIsLostSaysHowToGoOn() throws Exception {
     deliverAndStop();
     for (Path copy : Folders.find(agent.stateDir(), "manifest")) {
