@@ -33,6 +33,15 @@ public final class FolderLock implements Closeable {
     return Optional.empty();
   }
 
+  /** Makes the folder if need be, and tells whether it could be locked just now. */
+  public static boolean isFree(Path folder) throws IOException {
+    Optional<FolderLock> lock = tryTake(folder);
+    if (lock.isPresent()) {
+      lock.get().close();
+    }
+    return lock.isPresent();
+  }
+
   /** Makes the folder if need be, and waits for its lock. */
   public static FolderLock take(Path folder) throws IOException {
     FolderLock lock = new FolderLock(folder);

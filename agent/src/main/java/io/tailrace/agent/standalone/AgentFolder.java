@@ -31,8 +31,14 @@ final class AgentFolder implements Closeable {
   private static final String ORIGIN = "origin";
   private static final int MOST_WARNINGS = 3;
 
-  /** The folder of an agent of the same name that does not run now. */
-  private record Relative(Path folder, Origin origin, Kinship kinship) {}
+  /** The folder of an agent of the same name that may be this one's. */
+  private record Relative(Path folder, Origin origin, Kinship kinship, boolean running) {
+    /** As opposed to a copy, which may run beside its original. */
+    boolean isSuperseded() {
+      return kinship == Kinship.RELINKED
+          || (kinship.isSameAgent() && Files.notExists(Path.of(origin.getRealPath())));
+    }
+  }
 
   private final Path path;
   private final Origin origin;
@@ -58,17 +64,17 @@ final class AgentFolder implements Closeable {
     FolderLock choosing = FolderLock.take(root);
     try (choosing) {
       if (Files.notExists(path)) {
-        inherit(path, relatives(root, origin));
+        List<Relative> relatives = relatives(root, origin);
+        for (Relative relative : relatives) {
+          if (relative.running() && relative.isSuperseded()) {
+            throw alreadyRuns(plan, file, relative.folder());
+          }
+        }
+        inherit(path, relatives.stream().filter(relative -> !relative.running()).toList());
       }
       // Fails on state from a newer version, before anything in it is touched.
       StateFiles.read(path.resolve(ORIGIN), Origin.parser());
-      FolderLock lock =
-          FolderLock.tryTake(path)
-              .orElseThrow(
-                  () ->
-                      new CommandException(
-                          "agent %s of %s already runs: %s is in use"
-                              .formatted(plan.getTopology(), file, path)));
+      FolderLock lock = FolderLock.tryTake(path).orElseThrow(() -> alreadyRuns(plan, file, path));
       return new AgentFolder(path, origin, lock);
     }
   }
@@ -86,6 +92,11 @@ final class AgentFolder implements Closeable {
   @Override
   public void close() throws IOException {
     lock.close();
+  }
+
+  private static CommandException alreadyRuns(Plan plan, Path file, Path folder) {
+    return new CommandException(
+        "agent %s of %s already runs: %s is in use".formatted(plan.getTopology(), file, folder));
   }
 
   private static String nameOf(Origin origin) {
@@ -132,22 +143,16 @@ final class AgentFolder implements Closeable {
 
   private static Optional<Relative> relative(Path folder, Origin origin) {
     try {
-      Optional<Relative> relative =
-          StateFiles.read(folder.resolve(ORIGIN), Origin.parser())
-              .flatMap(
-                  other -> Kinship.of(other, origin).map(kin -> new Relative(folder, other, kin)));
-      return relative.isPresent() && isIdle(folder) ? relative : Optional.empty();
+      Optional<Origin> other = StateFiles.read(folder.resolve(ORIGIN), Origin.parser());
+      Optional<Kinship> kinship = other.flatMap(found -> Kinship.of(found, origin));
+      if (kinship.isEmpty()) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          new Relative(folder, other.orElseThrow(), kinship.get(), !FolderLock.isFree(folder)));
     } catch (IOException e) {
       LOG.warn("Cannot tell whose state {} is: {}", folder, Commands.describe(e));
       return Optional.empty();
     }
-  }
-
-  private static boolean isIdle(Path folder) throws IOException {
-    Optional<FolderLock> lock = FolderLock.tryTake(folder);
-    if (lock.isPresent()) {
-      lock.get().close();
-    }
-    return lock.isPresent();
   }
 }

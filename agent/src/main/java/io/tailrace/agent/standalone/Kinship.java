@@ -9,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** How a stopped agent's state relates to a file that has none yet. Closest first. */
+/** How another agent's state relates to a file that has none yet. Closest first. */
 enum Kinship {
   /** The same path, through a link that now leads elsewhere, as to a new release. */
   RELINKED,

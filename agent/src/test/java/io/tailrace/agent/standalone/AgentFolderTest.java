@@ -72,6 +72,38 @@ class AgentFolderTest {
   }
 
   @Test
+  void aNewReleaseIsRefusedUntilTheOldOneHasStopped() throws IOException {
+    Path link = folder.resolve("current.conf");
+    run(Files.createSymbolicLink(link, write("release1.conf", 1001, 2001)));
+
+    try (AgentFolder stopping = claim(link)) {
+      Files.delete(link);
+      Files.createSymbolicLink(link, write("release2.conf", 1002, 2002));
+      assertThatThrownBy(() -> claim(link))
+          .hasMessageContainingAll("already runs", stopping.path().toString());
+    }
+
+    assertThat(run(link)).isEqualTo("release1.conf");
+  }
+
+  @Test
+  void aMovedFileIsRefusedUntilItsAgentHasStopped() throws IOException {
+    Path file = write("first.conf", 1001, 2001);
+    Path edited = write("edited.conf", 1001, 2002);
+    run(file);
+
+    try (AgentFolder stopping = claim(file)) {
+      for (Path next : new Path[] {Files.move(file, folder.resolve("moved.conf")), edited}) {
+        assertThatThrownBy(() -> claim(next))
+            .hasMessageContainingAll("already runs", stopping.path().toString());
+      }
+      assertThat(run(write("stranger.conf", 1002, 2002))).isEqualTo("stranger.conf");
+    }
+
+    assertThat(run(edited)).isEqualTo("first.conf");
+  }
+
+  @Test
   void stateFromANewerVersionIsRefused() throws IOException {
     Path file = write("first.conf", 1001, 2001);
     try (AgentFolder state = claim(file)) {
