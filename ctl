@@ -23,5 +23,12 @@ build() {
   fi
 }
 
-is_built || build
+# Two builds at once would wreck each other. The lock's descriptor is closed at the end of the block.
+{
+  if command -v flock >/dev/null; then
+    # Some network file systems refuse the lock.
+    flock 9 2>/dev/null || true
+  fi
+  is_built || build
+} 9<"$root"
 exec "$root/deploy/target/tailrace/bin/ctl" "$@"
