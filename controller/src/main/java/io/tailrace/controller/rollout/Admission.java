@@ -119,11 +119,7 @@ final class Admission {
   }
 
   private static boolean overlap(Source one, Source other) {
-    String first = one.bind().orElse("0.0.0.0");
-    String second = other.bind().orElse("0.0.0.0");
-    return Addresses.isWildcard(first)
-        || Addresses.isWildcard(second)
-        || Addresses.same(first, second);
+    return Addresses.overlap(one.bind().orElse("0.0.0.0"), other.bind().orElse("0.0.0.0"));
   }
 
   /** Kept short, since a status travels in headers, which are limited. */

@@ -17,8 +17,13 @@ public final class Addresses {
     return canonical(address).startsWith("127.") || address.equals("::1");
   }
 
-  public static boolean same(String one, String other) {
+  private static boolean same(String one, String other) {
     return canonical(one).equals(canonical(other));
+  }
+
+  /** Whether listeners on one port of one host, bound to these addresses, would clash. */
+  public static boolean overlap(String one, String other) {
+    return isWildcard(one) || isWildcard(other) || same(one, other);
   }
 
   public static String canonical(String address) {

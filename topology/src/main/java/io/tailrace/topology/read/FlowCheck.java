@@ -67,7 +67,7 @@ public final class FlowCheck {
     List<Listener> others =
         listenersByPlace.computeIfAbsent(place(node, port), unused -> new ArrayList<>());
     others.stream()
-        .filter(other -> overlap(other.address(), listener.address()))
+        .filter(other -> Addresses.overlap(other.address(), listener.address()))
         .findFirst()
         .ifPresent(
             other ->
@@ -89,10 +89,6 @@ public final class FlowCheck {
 
   private static String place(String host, long port) {
     return Addresses.canonical(host) + " " + port;
-  }
-
-  private static boolean overlap(String one, String other) {
-    return Addresses.isWildcard(one) || Addresses.isWildcard(other) || Addresses.same(one, other);
   }
 
   private void addHops(Node node, Cycles cycles) {
@@ -140,9 +136,10 @@ public final class FlowCheck {
     Stream<Listener> own =
         listenersAt(place(node, port.getNumber()))
             .filter(each -> Addresses.isLoopback(to) || each.address().equals(to))
-            .filter(each -> overlap(each.address(), to));
+            .filter(each -> Addresses.overlap(each.address(), to));
     Stream<Listener> stated =
-        listenersAt(place(to, port.getNumber())).filter(each -> overlap(each.address(), to));
+        listenersAt(place(to, port.getNumber()))
+            .filter(each -> Addresses.overlap(each.address(), to));
     return Stream.concat(own, stated).map(each -> each.source().name()).findFirst();
   }
 
