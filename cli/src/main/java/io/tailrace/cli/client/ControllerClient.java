@@ -124,7 +124,9 @@ public final class ControllerClient implements AutoCloseable {
     try {
       return ContextFile.read(contextFile.get()).controller();
     } catch (IOException e) {
-      throw new CommandException("cannot read the context: " + Commands.describe(e), e);
+      String reason = "cannot read the context: " + Commands.describe(e);
+      // ctl up takes the file away while it is stopped.
+      throw address.isEmpty() ? new CommandException(reason, e) : unreachable(reason, e);
     }
   }
 

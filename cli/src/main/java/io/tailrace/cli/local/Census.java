@@ -6,6 +6,7 @@ import io.tailrace.proto.control.AgentSummary;
 import io.tailrace.proto.control.GetTopologyRequest;
 import io.tailrace.proto.control.NodeStatus;
 import io.tailrace.proto.control.TopologySummary;
+import io.tailrace.proto.health.ComponentReport;
 import io.tailrace.topology.TopologyFiles;
 import io.tailrace.topology.plan.Planner;
 import java.util.HashMap;
@@ -29,6 +30,20 @@ final class Census {
         .filter(AgentSummary::getConnected)
         .map(AgentSummary::getName)
         .toList();
+  }
+
+  /** Whether every component of every node is known either to work or to fail. */
+  static boolean isSettled(ControllerClient client) {
+    return orNone(() -> client.status().getNodesList()).stream().allMatch(Census::isSettled);
+  }
+
+  private static boolean isSettled(NodeStatus node) {
+    return switch (node.getState()) {
+      case DOWN, STALE, STARTING -> false;
+      default ->
+          node.getComponentsList().stream()
+              .noneMatch(component -> component.getState() == ComponentReport.State.STARTING);
+    };
   }
 
   /** How many hops each node is from the end of its flow. */

@@ -11,6 +11,7 @@ import io.tailrace.console.CommandException;
 import io.tailrace.console.Commands;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,8 +19,8 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalCluster implements AutoCloseable {
   private static final Duration START_PATIENCE = Duration.ofMinutes(2);
+  private static final Duration SETTLE_PATIENCE = Duration.ofSeconds(30);
   private static final Duration START_POLL = Duration.ofMillis(50);
   private static final Duration SUPERVISION_POLL = Duration.ofMillis(400);
+
+  private interface Condition {
+    boolean holds() throws IOException;
+  }
 
   private final Path dir;
   private final Consumer<String> say;
@@ -49,13 +55,26 @@ public final class LocalCluster implements AutoCloseable {
     lock =
         FolderLock.tryTake(dir)
             .orElseThrow(() -> new CommandException(dir + " is in use by another ctl"));
-    Files.createDirectories(logs());
     Files.deleteIfExists(publishedContext());
-    Files.deleteIfExists(controllerContext());
+    Files.createDirectories(logs());
+  }
+
+  /** Takes away the context file that a killed ctl left, which scripts would take for readiness. */
+  static void removeStaleContext(Path dir) throws IOException {
+    Path context = dir.resolve(ContextFile.NAME);
+    Optional<FolderLock> idle = Files.exists(context) ? FolderLock.tryTake(dir) : Optional.empty();
+    if (idle.isPresent()) {
+      FolderLock held = idle.get();
+      try (held) {
+        Files.deleteIfExists(context);
+      }
+    }
   }
 
   /** Returns once the agents of these nodes have connected. */
   public void start(Collection<String> nodes) throws IOException {
+    awaitPredecessors();
+    Files.deleteIfExists(controllerContext());
     startController();
     await("the controller", () -> Files.exists(controllerContext()));
     follow(nodes);
@@ -67,12 +86,20 @@ public final class LocalCluster implements AutoCloseable {
     supervisor.start();
   }
 
+  /** Gives resumed nodes time to show their faults, so that an apply is not blamed for them. */
+  void awaitResumed() throws IOException {
+    try (ControllerClient client = connect()) {
+      holdsWithin(SETTLE_PATIENCE, () -> Census.isSettled(client));
+    }
+  }
+
   public ControllerClient connect() {
     return new ControllerClient(controllerContext());
   }
 
   /** Writes the context file for other ctl commands, and keeps it current. */
   public synchronized Path publishContext() throws IOException {
+    checkOpen();
     published = true;
     context.write(publishedContext());
     return publishedContext();
@@ -115,8 +142,8 @@ public final class LocalCluster implements AutoCloseable {
     if (controller != null) {
       stop(List.of(controller));
     }
-    try {
-      lock.close();
+    try (lock) {
+      Files.deleteIfExists(publishedContext());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -125,6 +152,27 @@ public final class LocalCluster implements AutoCloseable {
   private static void stop(List<Child> children) {
     children.forEach(Child::askToStop);
     children.forEach(Child::awaitStop);
+  }
+
+  /** The processes of a ctl that was killed hold their folders until they have stopped. */
+  private void awaitPredecessors() throws IOException {
+    awaitIdle(dir.resolve("controller"));
+    try (DirectoryStream<Path> folders =
+        Files.newDirectoryStream(
+            Files.createDirectories(dir.resolve("agents")), Files::isDirectory)) {
+      for (Path folder : folders) {
+        awaitIdle(folder);
+      }
+    }
+  }
+
+  private void awaitIdle(Path folder) throws IOException {
+    if (!FolderLock.isFree(folder)) {
+      say.accept("Waiting for the process that uses " + folder + " to stop");
+      if (!holdsWithin(START_PATIENCE, () -> FolderLock.isFree(folder))) {
+        throw new CommandException(folder + " is still in use by another process");
+      }
+    }
   }
 
   private synchronized void startController() throws IOException {
@@ -188,10 +236,13 @@ public final class LocalCluster implements AutoCloseable {
     }
   }
 
-  private synchronized void checkAlive() throws IOException {
+  private void checkOpen() {
     if (closed) {
       throw new CommandException("interrupted");
     }
+  }
+
+  private synchronized void checkAlive() throws IOException {
     for (Child child : children()) {
       child.checkAlive();
     }
@@ -203,15 +254,27 @@ public final class LocalCluster implements AutoCloseable {
         : Stream.concat(Stream.of(controller), agents.values().stream()).toList();
   }
 
-  private void await(String what, BooleanSupplier ready) throws IOException {
-    long deadline = System.nanoTime() + START_PATIENCE.toNanos();
-    while (!ready.getAsBoolean()) {
-      checkAlive();
+  private void await(String what, Condition ready) throws IOException {
+    Condition aliveAndReady =
+        () -> {
+          checkAlive();
+          return ready.holds();
+        };
+    if (!holdsWithin(START_PATIENCE, aliveAndReady)) {
+      throw new CommandException(what + " did not start; the logs are in " + logs());
+    }
+  }
+
+  private boolean holdsWithin(Duration patience, Condition condition) throws IOException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!condition.holds()) {
+      checkOpen();
       if (System.nanoTime() - deadline > 0) {
-        throw new CommandException(what + " did not start; the logs are in " + logs());
+        return false;
       }
       Uninterruptibles.sleepUninterruptibly(START_POLL);
     }
+    return true;
   }
 
   private Path controllerContext() {

@@ -48,12 +48,14 @@ public final class UpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    LocalCluster.removeStaleContext(dir);
     Topology topology = read();
     List<String> nodes = topology.nodes().stream().map(Node::name).toList();
     try (LocalCluster cluster = new LocalCluster(dir, output::line);
         OnSignal signal = new OnSignal(() -> stop(cluster))) {
       output.line("Starting the controller and " + String.join(", ", nodes));
       cluster.start(nodes);
+      cluster.awaitResumed();
       apply(cluster);
       Path context = cluster.publishContext();
       output.json(new Running(topology.name(), nodes, "" + context, "" + cluster.logs()));
