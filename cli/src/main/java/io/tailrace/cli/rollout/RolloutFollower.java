@@ -1,5 +1,6 @@
 package io.tailrace.cli.rollout;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tailrace.cli.client.BusyException;
 import io.tailrace.cli.client.ControllerClient;
@@ -26,14 +27,20 @@ final class RolloutFollower {
 
   private final ControllerClient client;
   private final Output output;
+  private final Duration reconnectPatience;
+  private final Stopwatch outage = Stopwatch.createUnstarted();
   private final Map<String, NodeStatus.State> shown = new HashMap<>();
   private @Nullable RolloutProgress latest;
-  private long heardNanos;
   private String lastSaid = "";
 
   RolloutFollower(ControllerClient client, Output output) {
+    this(client, output, RECONNECT_PATIENCE);
+  }
+
+  RolloutFollower(ControllerClient client, Output output, Duration reconnectPatience) {
     this.client = client;
     this.output = output;
+    this.reconnectPatience = reconnectPatience;
   }
 
   /** Returns the rollout's last state. */
@@ -47,7 +54,9 @@ final class RolloutFollower {
       } catch (UnreachableException e) {
         if (latest == null) {
           throw e;
-        } else if (System.nanoTime() - heardNanos > RECONNECT_PATIENCE.toNanos()) {
+        } else if (!outage.isRunning()) {
+          outage.start();
+        } else if (outage.elapsed().compareTo(reconnectPatience) > 0) {
           throw new CommandException(e.getMessage() + "; the rollout goes on when it is back", e);
         }
         say("Lost the controller; waiting for it");
@@ -75,7 +84,7 @@ final class RolloutFollower {
       shown.clear();
     }
     latest = progress;
-    heardNanos = System.nanoTime();
+    outage.reset();
     for (NodeStatus node : progress.getNodesList()) {
       if (shown.put(node.getAgent(), node.getState()) != node.getState()) {
         output.line("  " + node.getAgent() + ": " + RolloutText.step(node));
