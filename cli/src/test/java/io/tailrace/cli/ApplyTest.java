@@ -6,6 +6,7 @@ import static io.tailrace.cli.TestingCluster.SHORT;
 import static io.tailrace.cli.TestingCluster.eventually;
 import static io.tailrace.cli.TestingCluster.patience;
 import static io.tailrace.cli.TestingCluster.twoHops;
+import static io.tailrace.cli.TestingPlanRunner.stuckSink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -105,6 +106,62 @@ class ApplyTest extends ClusterTestBase {
   }
 
   @Test
+  void aSinkThatARollbackLeavesStuckIsNamedWithTheWayOutAndBlocksNoRevision() throws IOException {
+    startWithFirstRevision(QUICK_TO_BLAME);
+    node2.problems =
+        part -> {
+          if (!isAt(part, "/mistyped")) {
+            return "";
+          }
+          node2.draining.put("weblogs", List.of(stuckSink("node2.archive", "no such host")));
+          return "no such host";
+        };
+    String[] advice = {
+      "was removed, but cannot drain 1,200 events, 2.0 KiB",
+      "apply a sink of this name",
+      "'renamedFrom: node2.archive'",
+      "no such host"
+    };
+
+    assertThat(
+            cluster.apply(twoHops(4141, "/mistyped").replace("store:", "archive:")).exits(1).err())
+        .contains("node2.archive: in the rollback: ", "Rolled back to revision 1.")
+        .contains(advice);
+    assertThat(cluster.apply(FIRST).exits(1).err()).contains(advice);
+    cluster.awaitStatus(1, advice);
+    assertThat(cluster.apply(SECOND).exits(1).err()).contains("revision 3 is in place");
+
+    node2.draining.clear();
+    cluster.awaitStatus(0, "revision 3: 2 healthy");
+  }
+
+  @Test
+  void aStuckSinkOnANodeThatLeftIsNamedByEveryApply() throws IOException {
+    startWithFirstRevision(QUICK_TO_BLAME);
+    cluster.startAgent("node3");
+    cluster.awaitConnected(3);
+    node2.draining.put("weblogs", List.of(stuckSink("node2.old", "no such host")));
+
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThat(cluster.apply(FIRST.replace("node2", "node3")).exits(1).err())
+          .contains("revision 2 is in place", "node2.old: was removed, but cannot drain");
+    }
+  }
+
+  @Test
+  void aRevisionThatChangesNoPlanIsNotBlamedForANewFailure() throws IOException {
+    startWithFirstRevision(QUICK_TO_BLAME);
+    node2.starting = true;
+    cluster.awaitStatus(1, "node2 weblogs starting");
+
+    CtlRun apply = cluster.apply(FIRST + "# a remark\n");
+    eventually().until(() -> apply.out().contains("node2: starting"));
+    node2.problems = part -> "cannot reach the NameNode";
+
+    assertThat(apply.exits(1).err()).contains("revision 2 is in place, but not healthy");
+  }
+
+  @Test
   void aRollbackThatIsRefusedTooSaysSo() throws IOException {
     startWithFirstRevision(QUICK_TO_BLAME);
     node2.problems = part -> isAt(part, "/second") ? "permission denied" : "";
@@ -146,10 +203,11 @@ class ApplyTest extends ClusterTestBase {
     node2.starting = true;
 
     CtlRun apply = cluster.apply(SECOND);
+    cluster.awaitStatus(1, "connection refused");
     await()
         .during(SHORT.multipliedBy(2))
         .atMost(LONG)
-        .until(() -> cluster.ctl("status").exits(1).out().contains("refused"));
+        .until(() -> !apply.isDone() && node2.setting("port").equals("4242"));
     node2.starting = false;
 
     apply.exits(0);

@@ -29,7 +29,11 @@ class DeleteTest extends ClusterTestBase {
     assertThat(cluster.changes).containsExactly("node1 stops", "node2 stops");
 
     node2.draining.clear();
-    eventually().until(() -> cluster.ctl("get").exits(0).out().equals("No topology is applied.\n"));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(cluster.ctl("get").exits(0).out())
+                    .isEqualTo("No topology is applied.\n"));
     assertThat(cluster.ctl("delete", "weblogs").exits(1).err())
         .isEqualTo("ctl: there is no topology named 'weblogs'\n");
     assertThat(cluster.apply(SECOND).exits(0).out()).contains("revision 2 is running");

@@ -121,7 +121,9 @@ class ManagedAgentTest extends ClusterTestBase {
     zooKeeper.send(curator -> curator.setData().forPath(path, old));
     cluster.awaitStatus(0, "notice: ignoring generation");
     zooKeeper.send(curator -> curator.delete().forPath(path));
-    eventually().until(() -> !cluster.ctl("status").exits(0).out().contains("ignoring"));
+    eventually()
+        .untilAsserted(
+            () -> assertThat(cluster.ctl("status").exits(0).out()).doesNotContain("ignoring"));
     byte[] newer =
         Assignment.newBuilder().setFormatVersion(Formats.VERSION + 1).build().toByteArray();
     zooKeeper.send(curator -> curator.create().forPath(path, newer));

@@ -29,10 +29,7 @@ class StatusTest extends ClusterTestBase {
                     .addGaps(
                         condition(
                             "/var/log/app/a.log was deleted with 2.0 KiB unread, while the agent was down"))
-                : report
-                    .putMetrics("backlog_events", 4321)
-                    .putMetrics("pinned_events", 7)
-                    .putMetrics("dead_letters", 1);
+                : report.putMetrics("backlog_events", 4321).putMetrics("dead_letters", 1);
 
     String status =
         cluster.awaitStatus(
@@ -40,10 +37,19 @@ class StatusTest extends ClusterTestBase {
             "node1 weblogs healthy 12,345,678 0 4,321",
             "node1.app: notice: no file matches",
             "while the agent was down",
-            "node1.out: 7 events pinned",
             "node1.out: 1 dead letter;");
 
     assertThat(status.lines()).allMatch(line -> line.length() <= 80);
+  }
+
+  @Test
+  void pinnedEventsAreIllHealth() throws IOException {
+    startWithFirstRevision(PATIENT);
+    node1.problems = part -> part.getType().equals("avro") ? "7 events are pinned" : "";
+    node1.decoration =
+        report -> report.getProblemsCount() > 0 ? report.putMetrics("pinned_events", 7) : report;
+
+    cluster.awaitStatus(1, "node1 weblogs failing", "node1.out: 7 events pinned");
   }
 
   @Test

@@ -56,6 +56,12 @@ final class TestingPlanRunner implements PlanRunner {
         .build();
   }
 
+  static ComponentReport stuckSink(String name, String problem) {
+    ComponentReport.Builder report = drainingSink(name, "hdfs").toBuilder();
+    report.addProblemsBuilder().setMessage(problem).setSinceMillis(System.currentTimeMillis());
+    return report.build();
+  }
+
   /** A setting of whichever running component has it first, or an empty text. */
   String setting(String key) {
     return plans().stream()

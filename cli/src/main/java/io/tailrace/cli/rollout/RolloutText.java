@@ -46,6 +46,8 @@ final class RolloutText {
         lines.add(node.getAgent() + " " + node.getDetail() + ".");
       } else if (node.getState() == NodeStatus.State.DRAINING) {
         lines.add(node.getAgent() + " is draining; see 'ctl status'.");
+      } else if (node.getState() == NodeStatus.State.FAILING) {
+        lines.add(node.getAgent() + " is failing; see 'ctl status'.");
       }
     }
     return lines;

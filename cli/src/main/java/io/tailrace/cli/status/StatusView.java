@@ -1,5 +1,6 @@
 package io.tailrace.cli.status;
 
+import io.tailrace.console.Backlogs;
 import io.tailrace.console.Table;
 import io.tailrace.console.Words;
 import io.tailrace.proto.cluster.Rollout;
@@ -57,10 +58,11 @@ public final class StatusView {
     for (Condition problem : component.getProblemsList()) {
       notes.add("failing for " + age(problem, now) + ": " + problem.getMessage());
     }
-    long backlog = metric(component, "backlog_events");
-    String held =
-        Words.count(backlog, "event") + ", " + Words.bytes(metric(component, "backlog_bytes"));
-    if (component.getState() == ComponentReport.State.DRAINING) {
+    long backlog = Backlogs.events(component);
+    String held = Backlogs.held(component);
+    if (Backlogs.isStuck(component)) {
+      notes.add(Backlogs.wayOut(component));
+    } else if (component.getState() == ComponentReport.State.DRAINING) {
       notes.add(backlog > 0 ? "draining " + held : "draining");
     } else if (component.getState() == ComponentReport.State.STARTING) {
       notes.add("starting");

@@ -1,10 +1,12 @@
 package io.tailrace.controller.rollout;
 
 import com.google.common.base.Ascii;
+import io.tailrace.console.Backlogs;
 import io.tailrace.console.Words;
 import io.tailrace.controller.Patience;
 import io.tailrace.controller.fleet.Fleet;
 import io.tailrace.controller.status.Nodes;
+import io.tailrace.proto.cluster.Deployment;
 import io.tailrace.proto.cluster.Fault;
 import io.tailrace.proto.cluster.Fault.Kind;
 import io.tailrace.proto.cluster.Leaver;
@@ -23,6 +25,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Decides whether the nodes that a rollout has reached are well, at fault, or worth waiting for.
@@ -64,7 +68,7 @@ final class Judge {
           .refusal(state.getName(), agent)
           .ifPresent(refusal -> found.add(fault(Kind.REFUSED, agent, refusal.getComponent(), "")));
       for (ComponentReport component : nodes.of(state.getName(), placement).getComponentsList()) {
-        if (component.getState() == ComponentReport.State.FAILING) {
+        if (component.getState() == ComponentReport.State.FAILING || Backlogs.isStuck(component)) {
           found.add(fault(Kind.FAILING, agent, component.getName(), ""));
         }
       }
@@ -101,6 +105,9 @@ final class Judge {
           && reached) {
         judgeLeaver(state.getName(), leaver);
       }
+      if (reached && state.getRollout().getRevision() != 0) {
+        judgeDrains(state, leaver);
+      }
     }
     return new Verdict(waiting, first(faults), first(culprits));
   }
@@ -129,7 +136,7 @@ final class Judge {
   private void judgeNode(TopologyState state, NodeStatus node, boolean done, boolean cutOff) {
     String agent = node.getAgent();
     if (node.getState() == State.REFUSED) {
-      refusal(state.getName(), agent).ifPresent(fault -> blame(state.getRollout(), fault, false));
+      refusal(state.getName(), agent).ifPresent(fault -> blame(state, fault, false));
     } else if (!done || node.getComponentsCount() == 0) {
       awaitPlan(agent);
     } else {
@@ -142,14 +149,16 @@ final class Judge {
                 && rollout
                     .getEarlierFaultsList()
                     .contains(fault(Kind.FAILING, agent, component.getName(), ""));
-        if (!excused && !asBefore) {
-          judgeComponent(rollout, node, component);
+        if (!excused && component.getState() == ComponentReport.State.DRAINING) {
+          judgeDrain(rollout, agent, component);
+        } else if (!excused && !asBefore) {
+          judgeComponent(state, node, component);
         }
       }
     }
   }
 
-  private void judgeComponent(Rollout rollout, NodeStatus node, ComponentReport component) {
+  private void judgeComponent(TopologyState state, NodeStatus node, ComponentReport component) {
     String agent = node.getAgent();
     String name = component.getName();
     String id = component.getKind() + " " + name;
@@ -160,8 +169,9 @@ final class Judge {
             component.getProblemsList().stream().findFirst().orElse(Condition.getDefaultInstance());
         // Each age is by one clock, so the two clocks need not agree.
         long problemAge = node.getReportTimeMillis() - problem.getSinceMillis();
-        boolean old = problemAge > System.currentTimeMillis() - rollout.getStartedMillis();
-        blame(rollout, fault(Kind.FAILING, agent, name, problem.getMessage()), old);
+        boolean old =
+            problemAge > System.currentTimeMillis() - state.getRollout().getStartedMillis();
+        blame(state, fault(Kind.FAILING, agent, name, problem.getMessage()), old);
       } else {
         waiting = true;
       }
@@ -170,12 +180,40 @@ final class Judge {
       timers.keep("failing", agent, id);
       if (timers.hasHeldFor(patience.starting(), "starting", agent, id)) {
         blame(
-            rollout,
+            state,
             fault(Kind.FAILING, agent, name, "did not start in " + age(patience.starting())),
             false);
       } else {
         waiting = true;
       }
+    }
+  }
+
+  /** A removed component that fails is never a culprit: the revision no longer has it. */
+  private void judgeDrain(Rollout rollout, String agent, ComponentReport component) {
+    String name = component.getName();
+    // Removal restarts a component, so the problem that it had takes a moment to show again.
+    boolean failedBefore =
+        Stream.concat(rollout.getFaultsList().stream(), rollout.getEarlierFaultsList().stream())
+            .anyMatch(fault -> fault.getAgent().equals(agent) && fault.getComponent().equals(name));
+    if (!failedBefore && !Backlogs.isStuck(component)) {
+      return;
+    }
+    if (!timers.hasHeldFor(
+        patience.failing(), "draining", agent, component.getKind() + " " + name)) {
+      waiting = true;
+    } else if (Backlogs.isStuck(component)) {
+      String cause =
+          Backlogs.wayOut(component) + ". Cause: " + component.getProblems(0).getMessage();
+      faults.add(fault(Kind.FAILING, agent, name, cause));
+    }
+  }
+
+  private void judgeDrains(TopologyState state, Leaver leaver) {
+    if (nodes.absence(leaver.getAgent()).isEmpty()) {
+      nodes.of(state.getName(), leaver).getComponentsList().stream()
+          .filter(component -> component.getState() == ComponentReport.State.DRAINING)
+          .forEach(component -> judgeDrain(state.getRollout(), leaver.getAgent(), component));
     }
   }
 
@@ -203,20 +241,30 @@ final class Judge {
     }
   }
 
-  private void blame(Rollout rollout, Fault fault, boolean olderThanRollout) {
+  private void blame(TopologyState state, Fault fault, boolean olderThanRollout) {
     faults.add(fault);
+    Rollout rollout = state.getRollout();
     boolean isChange =
         rollout.getPhase() == Rollout.Phase.ROLLING_OUT
             && rollout.getRevision() != rollout.getEarlierRevision();
     boolean isNew =
         !olderThanRollout
             && !rollout.getEarlierFaultsList().contains(fault.toBuilder().clearCause().build());
-    // Withdrawing a first revision that merely fails would stop the reading, and mend nothing.
-    if (isChange
-        && isNew
-        && (fault.getKind() == Kind.REFUSED || rollout.getEarlierRevision() != 0)) {
+    if (isChange && isNew && (fault.getKind() == Kind.REFUSED || hasOtherPlansToGoBackTo(state))) {
       culprits.add(fault);
     }
+  }
+
+  /** Neither withdrawing a first revision nor going back to the same plans mends a failure. */
+  private static boolean hasOtherPlansToGoBackTo(TopologyState state) {
+    return state.getRollout().getEarlierRevision() != 0
+        && !planHashes(state.getFallback()).containsAll(planHashes(state.getWanted()));
+  }
+
+  private static Set<String> planHashes(Deployment deployment) {
+    return deployment.getPlacementsList().stream()
+        .map(placement -> placement.getAgent() + " " + placement.getPlanHash())
+        .collect(Collectors.toSet());
   }
 
   private Optional<Fault> refusal(String topology, String agent) {

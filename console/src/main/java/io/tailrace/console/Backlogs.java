@@ -1,0 +1,33 @@
+package io.tailrace.console;
+
+import io.tailrace.proto.health.ComponentReport;
+
+/** A component's undelivered events, in the same words for a rollout and for a status. */
+public final class Backlogs {
+  private Backlogs() {}
+
+  public static long events(ComponentReport component) {
+    return component.getMetricsOrDefault("backlog_events", 0);
+  }
+
+  /** "1,200 events, 2.0 KiB". */
+  public static String held(ComponentReport component) {
+    return Words.count(events(component), "event")
+        + ", "
+        + Words.bytes(component.getMetricsOrDefault("backlog_bytes", 0));
+  }
+
+  /** Whether it was removed and fails, so that no edit of the remaining components can help. */
+  public static boolean isStuck(ComponentReport component) {
+    return component.getState() == ComponentReport.State.DRAINING
+        && component.getProblemsCount() > 0;
+  }
+
+  /** What to tell the user of a component that {@link #isStuck}. */
+  public static String wayOut(ComponentReport component) {
+    String kind = component.getKind() == ComponentReport.Kind.SOURCE ? "source" : "sink";
+    return ("was removed, but cannot drain%s; apply a %s of this name with settings that work,"
+            + " or a new one with 'renamedFrom: %s'")
+        .formatted(events(component) > 0 ? " " + held(component) : "", kind, component.getName());
+  }
+}
