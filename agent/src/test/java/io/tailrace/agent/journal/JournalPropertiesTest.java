@@ -3,7 +3,7 @@ package io.tailrace.agent.journal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tailrace.agent.host.Disk;
-import io.tailrace.agent.host.LocalDisk;
+import io.tailrace.agent.testing.FaultyDisk;
 import io.tailrace.agent.testing.Folders;
 import io.tailrace.agent.testing.Lines;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import net.jqwik.api.lifecycle.BeforeTry;
 class JournalPropertiesTest {
   private static final long LIMIT = 1L << 30;
 
-  private final Disk disk = new LocalDisk();
+  private final Disk disk = FaultyDisk.withoutSyncs();
   private final List<String> lines = Lines.numbered("line", 5);
   private final List<Long> ends = new ArrayList<>();
   private Path folder;

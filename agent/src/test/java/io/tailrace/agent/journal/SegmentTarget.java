@@ -6,6 +6,7 @@ import io.tailrace.agent.fuzz.FuzzTarget;
 import io.tailrace.agent.host.Disk;
 import io.tailrace.agent.host.LocalDisk;
 import io.tailrace.agent.storage.Checksums;
+import io.tailrace.agent.testing.FaultyDisk;
 import io.tailrace.agent.testing.Folders;
 import io.tailrace.agent.testing.Lines;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class SegmentTarget implements FuzzTarget {
   @Override
   public List<byte[]> seeds() throws IOException {
     Path folder = Files.createTempDirectory("segment");
-    try (TestingJournal journal = new TestingJournal(disk, folder, LIMIT)) {
+    try (TestingJournal journal = open(folder)) {
       journal.store("one");
       journal.store("two");
       byte[] segment = Files.readAllBytes(Folders.find(folder, ".segment").get(0));
@@ -55,18 +56,22 @@ public final class SegmentTarget implements FuzzTarget {
 
   private boolean keepsWorking(Path folder) throws IOException {
     List<String> lines;
-    try (TestingJournal journal = new TestingJournal(disk, folder, LIMIT)) {
+    try (TestingJournal journal = open(folder)) {
       lines = journal.read();
       journal.store("next");
     } catch (IOException refused) {
       assertThat(refused.getMessage()).isNotBlank();
       return false;
     }
-    try (TestingJournal journal = new TestingJournal(disk, folder, LIMIT)) {
+    try (TestingJournal journal = open(folder)) {
       assertThat(journal.lastLine()).isEqualTo("next");
       assertThat(journal.read()).isEqualTo(Lines.all(lines, List.of("next")));
     }
     return true;
+  }
+
+  private static TestingJournal open(Path folder) throws IOException {
+    return new TestingJournal(FaultyDisk.withoutSyncs(), folder, LIMIT);
   }
 
   private static byte[] mended(byte[] input) {

@@ -5,6 +5,7 @@ import io.tailrace.agent.host.DiskFile;
 import io.tailrace.agent.host.LocalDisk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,8 @@ public final class FaultyDisk implements Disk {
     NO_SPACE,
     /** Syncs fail and, as on Linux, drop the bytes that they could not write. */
     FAILED_SYNC,
+    /** Syncs do nothing, which only a power cut would show. */
+    IGNORED_SYNC,
     /** Only {@link Disk#isNearlyFull} says so. */
     NEARLY_FULL,
     /** Nothing changes any more, as after a kill. */
@@ -32,6 +35,13 @@ public final class FaultyDisk implements Disk {
   private final Disk disk = new LocalDisk();
   private final Set<Path> filesRead = ConcurrentHashMap.newKeySet();
   private volatile Trouble trouble = new Trouble(Fault.NONE, "");
+
+  /** A quick disk, for tests that open thousands of journals. */
+  public static Disk withoutSyncs() {
+    FaultyDisk disk = new FaultyDisk();
+    disk.fail(Fault.IGNORED_SYNC, "");
+    return disk;
+  }
 
   /** Starts a fault in the files whose path holds {@code pathPart}. */
   public void fail(Fault fault, String pathPart) {
@@ -63,12 +73,18 @@ public final class FaultyDisk implements Disk {
 
   @Override
   public void createFolder(Path folder) throws IOException {
-    changing().createFolder(folder);
+    if (has(Fault.IGNORED_SYNC, folder)) {
+      Files.createDirectories(folder);
+    } else {
+      changing().createFolder(folder);
+    }
   }
 
   @Override
   public void syncFolder(Path folder) throws IOException {
-    changing().syncFolder(folder);
+    if (!has(Fault.IGNORED_SYNC, folder)) {
+      changing().syncFolder(folder);
+    }
   }
 
   @Override
@@ -149,7 +165,9 @@ public final class FaultyDisk implements Disk {
         }
         throw new IOException("Input/output error");
       }
-      file.sync();
+      if (!has(Fault.IGNORED_SYNC, path)) {
+        file.sync();
+      }
     }
 
     @Override
