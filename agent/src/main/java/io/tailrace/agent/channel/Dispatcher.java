@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
   private static final int BATCHES_PER_STEP = 16;
   private static final long BYTES_PER_STEP = 4L << 20;
+  private static final long REDIAL_MILLIS = 60_000;
 
   /** A sink that keeps failing half way must not pile up files to recover. */
   private static final int MOST_LEFTOVERS = 4;
@@ -60,6 +61,7 @@ final class Dispatcher {
         slot.connected(books.feeds().backlogEvents() == 0);
         if (!slot.receiver().isEmpty() && !pins.waitFor(slot.receiver())) {
           call(slot, sink -> slot.forget(books.finishedStreams()));
+          lookForPinnedReceiver(slot);
         }
       }
     }
@@ -117,6 +119,14 @@ final class Dispatcher {
       books.feeds().all().forEach(feed -> feed.rewind(sent));
       pins.rewind();
       books.deadLetters().discardStaged();
+    }
+  }
+
+  /** The sink's name may lead to the missing receiver again, which only a new connection shows. */
+  private void lookForPinnedReceiver(SinkSlot slot) throws IOException {
+    if (!pins.isEmpty() && books.inFlight().isEmpty() && slot.openMillis() >= REDIAL_MILLIS) {
+      close(slot, true);
+      pause = 0;
     }
   }
 

@@ -101,6 +101,11 @@ final class Pins {
 
   /** The next batch for a receiver that is back. One file is on its way at a time. */
   @Nullable Parcel take(String receiver) throws IOException {
+    if (sending != null && !sending.receiver().equals(receiver)) {
+      // The turn has passed in the middle of another receiver's file.
+      rewind();
+      tidy();
+    }
     Optional<PinFile> oldest = oldestFor(receiver);
     if (sending == null && oldest.isPresent()) {
       load(oldest.get());

@@ -33,6 +33,7 @@ final class SinkSlot {
   private @Nullable Background<Sink> opening;
   private @Nullable Sink sink;
   private ByteString state = ByteString.EMPTY;
+  private long openedAt;
   private boolean tried;
   private boolean failedWriting;
 
@@ -67,6 +68,11 @@ final class SinkSlot {
     return sink != null && sink.isConnected() ? sink.receiver().orElse("") : "";
   }
 
+  /** How long its sink has been open. */
+  long openMillis() {
+    return host.clock().tickMillis() - openedAt;
+  }
+
   /** It will not be opened for now, so no other sink should wait for it. */
   void holdBack() {
     tried = true;
@@ -93,6 +99,7 @@ final class SinkSlot {
     }
     opening.then(opened -> sink = opened, failure -> failed(failure, false));
     opening = null;
+    openedAt = host.clock().tickMillis();
     return 0;
   }
 
