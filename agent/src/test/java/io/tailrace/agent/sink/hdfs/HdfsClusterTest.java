@@ -176,7 +176,8 @@ class HdfsClusterTest extends SyncingStoreContract {
     assertWaits(
         channel.send(40_000).flush(), "the space quota of " + folder.root() + " is used up");
 
-    assertThat(folder.names()).hasSizeLessThanOrEqualTo(2);
+    channel.kill().until(channel.recovering::isEmpty);
+    assertThat(folder.names()).as("what the failed attempts leave").hasSize(1);
     hdfs.setQuota(folder.root(), HdfsConstants.QUOTA_DONT_SET, HdfsConstants.QUOTA_RESET);
     folder.assertHoldsOnce(channel.drain());
   }
