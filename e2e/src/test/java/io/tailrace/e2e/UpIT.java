@@ -68,7 +68,7 @@ class UpIT {
     assertThat(cluster.program().succeeds()).containsSubsequence("Stopping node1", "node2");
     assertThat(children).hasSize(3).noneMatch(Program::runs);
     Traffic.assertStoredOnce(log, store);
-    assertThat(rig.ctl("status").fails()).contains("cannot reach the controller at 127.0.0.1");
+    assertThat(rig.ctl("status").fails()).contains("cannot reach the controller", "running?");
   }
 
   @Test

@@ -18,6 +18,7 @@ import io.tailrace.proto.control.ListAgentsRequest;
 import io.tailrace.proto.control.ListTopologiesRequest;
 import io.tailrace.proto.control.StatusRequest;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
@@ -126,7 +127,11 @@ public final class ControllerClient implements AutoCloseable {
     } catch (IOException e) {
       String reason = "cannot read the context: " + Commands.describe(e);
       // ctl up takes the file away while it is stopped.
-      throw address.isEmpty() ? new CommandException(reason, e) : unreachable(reason, e);
+      if (!address.isEmpty()) {
+        throw unreachable(reason, e);
+      }
+      String hint = e instanceof NoSuchFileException ? ". Is the controller running?" : "";
+      throw new CommandException("cannot reach the controller: " + reason + hint, e);
     }
   }
 
