@@ -10,7 +10,6 @@ import io.tailrace.controller.identity.Ensemble;
 import io.tailrace.controller.identity.Keyring;
 import io.tailrace.controller.store.Inspection;
 import io.tailrace.proto.identity.Backup;
-import io.tailrace.proto.identity.ClusterSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,30 +60,36 @@ public final class Backups {
               + " ensemble with 'tailrace-controller restore --zk'");
     }
     try (ControllerFolder folder = ControllerFolder.open(dir)) {
-      Optional<ClusterSecrets> had = ControllerFolder.secretsIn(dir);
-      if (had.isPresent() && !had.get().getAuthority().equals(backup.getSecrets().getAuthority())) {
-        makeRoom(folder, dir, force, say);
+      if (hasOtherKeys(dir, backup)) {
+        requireForce(dir, force);
+        setAside(folder, say);
       }
       folder.store(backup.getSecrets());
     }
   }
 
+  /** What the folder holds is set aside last, so that it outlasts a restore that fails. */
   public static void restore(
       Backup backup, Path dir, Ensemble ensemble, boolean force, Consumer<String> say)
       throws IOException {
     Keyring keyring = new Keyring(ensemble.applyTo(backup.getSecrets()));
-    try (ControllerFolder folder = ControllerFolder.open(dir)) {
-      Optional<ClusterSecrets> had = ControllerFolder.secretsIn(dir);
-      if (Files.exists(folder.zooKeeperDir())
-          || (had.isPresent()
-              && !had.get().getAuthority().equals(keyring.secrets().getAuthority()))) {
-        makeRoom(folder, dir, force, say);
+    try (ControllerFolder folder = ControllerFolder.open(dir);
+        Staging staging = new Staging(dir)) {
+      boolean inTheWay = Files.exists(folder.zooKeeperDir()) || hasOtherKeys(dir, backup);
+      if (inTheWay) {
+        requireForce(dir, force);
       }
-      try (Visit visit = Visit.whileStopped(folder, keyring)) {
+      try (Visit visit = Visit.whileStopped(staging.dir(), keyring)) {
         ZooKeeperClient zooKeeper = visit.client();
         checkGenuine(backup, zooKeeper);
         clear(zooKeeper, force);
         write(backup, zooKeeper);
+      }
+      if (inTheWay) {
+        setAside(folder, say);
+      }
+      if (!keyring.hasEnsemble()) {
+        Files.move(staging.dir(), folder.zooKeeperDir());
       }
       folder.store(keyring.secrets());
     }
@@ -111,11 +116,19 @@ public final class Backups {
     return znodes;
   }
 
-  private static void makeRoom(
-      ControllerFolder folder, Path dir, boolean force, Consumer<String> say) throws IOException {
+  private static boolean hasOtherKeys(Path dir, Backup backup) throws IOException {
+    return ControllerFolder.secretsIn(dir)
+        .filter(had -> !had.getAuthority().equals(backup.getSecrets().getAuthority()))
+        .isPresent();
+  }
+
+  private static void requireForce(Path dir, boolean force) throws IOException {
     if (!force) {
       throw new IOException(dir + " already holds a cluster; --force sets that one aside");
     }
+  }
+
+  private static void setAside(ControllerFolder folder, Consumer<String> say) throws IOException {
     say.accept("What the folder held is now in " + folder.setAside());
   }
 

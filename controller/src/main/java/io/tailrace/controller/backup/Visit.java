@@ -42,8 +42,9 @@ final class Visit implements AutoCloseable {
         parts, keyring, null, Hosts.join(running.getLocalHost(), running.getZookeeperPort()));
   }
 
-  static Visit whileStopped(ControllerFolder folder, Keyring keyring) throws IOException {
-    return open(Closer.create(), keyring, keyring.hasEnsemble() ? null : folder.zooKeeperDir(), "");
+  /** To the ensemble or, if there is none, to a server on this data. */
+  static Visit whileStopped(Path data, Keyring keyring) throws IOException {
+    return open(Closer.create(), keyring, keyring.hasEnsemble() ? null : data, "");
   }
 
   ZooKeeperClient client() {
