@@ -108,11 +108,13 @@ public final class Sinks {
 
   public Completion redirectProgress(RedirectRequest request) {
     Completion.Builder completion = Completion.newBuilder();
-    for (TopologyState state : store.topologies()) {
+    for (TopologyState state : Lookup.namedOrAll(store, request.getTopology())) {
       String topology = state.getName();
       for (String agent : parts.placements().seating(topology).agents()) {
-        if (Records.placement(store.assignment(agent), topology)
-            .containsRedirects(request.getSink())) {
+        boolean meant = request.getAgent().isEmpty() || request.getAgent().equals(agent);
+        if (meant
+            && Records.placement(store.assignment(agent), topology)
+                .containsRedirects(request.getSink())) {
           List<ComponentReport> all = componentsOf(topology, agent);
           String detail =
               find(all, request.getSink()).map(sink -> Completions.detail(sink, all)).orElse("");
@@ -208,8 +210,7 @@ public final class Sinks {
   private TopologyState topologyWith(String topology, String sink) throws IOException {
     Set<String> known = new TreeSet<>();
     List<TopologyState> found = new ArrayList<>();
-    for (TopologyState state :
-        topology.isEmpty() ? store.topologies() : List.of(Lookup.topology(store, topology))) {
+    for (TopologyState state : Lookup.namedOrAll(store, topology)) {
       Set<String> own = plannedSinks(state);
       own.addAll(Pauses.of(state, store));
       store

@@ -3,6 +3,7 @@ package io.tailrace.controller.store;
 import io.tailrace.controller.Refusals;
 import io.tailrace.proto.cluster.Assignment;
 import io.tailrace.proto.cluster.TopologyState;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -19,6 +20,11 @@ public final class Lookup {
 
   public static TopologyState topology(ClusterStore store, String name) {
     return preferring(store, name, state -> state.getRevision() != 0);
+  }
+
+  /** Without a name, all of them. */
+  public static Collection<TopologyState> namedOrAll(ClusterStore store, String name) {
+    return name.isEmpty() ? store.topologies() : List.of(topology(store, name));
   }
 
   /** Without a name, the one whose rollout is under way, if there is just one such. */

@@ -29,10 +29,7 @@ record TapTarget(String topology, String component, boolean sink) {
   /** The one that a request means; or its refusal. */
   static TapTarget find(ClusterStore store, TapRequest request) throws IOException {
     List<TapTarget> all = new ArrayList<>();
-    for (TopologyState state :
-        request.getTopology().isEmpty()
-            ? store.topologies()
-            : List.of(Lookup.topology(store, request.getTopology()))) {
+    for (TopologyState state : Lookup.namedOrAll(store, request.getTopology())) {
       String topology = state.getName();
       for (NodeBlueprint node : store.blueprint(topology, state.getRevision()).getNodesList()) {
         node.getSourcesList()
