@@ -97,9 +97,10 @@ record TapTarget(String topology, String component, boolean sink) {
         .toList();
   }
 
+  /** A sink that sends to a group counts under the name of each receiver. */
   private long eventsIn(AgentReport report) {
     return Reports.components(report, topology).stream()
-        .filter(part -> part.getName().equals(component))
+        .filter(part -> Names.channelOf(part.getName()).equals(component))
         .mapToLong(part -> (sink ? Metric.EVENTS_OUT : Metric.EVENTS_IN).of(part))
         .sum();
   }
