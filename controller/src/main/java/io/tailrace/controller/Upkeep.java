@@ -99,7 +99,7 @@ final class Upkeep implements AutoCloseable {
       // First, so that no context exists that cannot be revoked.
       directory.announce(current);
       leadership.submit(
-          term -> directory.registerAdmins(leadership.registry()),
+          term -> directory.registerAdmins(term.registry()),
           e -> LOG.debug("The leader registers this context when it lists them", e));
     }
     List<String> addresses = directory.addresses();

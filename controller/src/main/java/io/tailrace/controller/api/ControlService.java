@@ -45,11 +45,9 @@ import io.tailrace.proto.control.WatchRolloutRequest;
 
 /** The controller's end of {@code ctl}. */
 public final class ControlService extends ControlGrpc.ControlImplBase {
-  private final Leadership leadership;
   private final Calls calls;
 
   public ControlService(Leadership leadership) {
-    this.leadership = leadership;
     this.calls = new Calls(leadership);
   }
 
@@ -99,7 +97,7 @@ public final class ControlService extends ControlGrpc.ControlImplBase {
 
   @Override
   public void getStatus(StatusRequest request, StreamObserver<ClusterStatus> reply) {
-    calls.read(reply, term -> Expiries.noteIn(term.overview().status(), leadership.registry()));
+    calls.read(reply, term -> Expiries.noteIn(term.overview().status(), term.registry()));
   }
 
   @Override
@@ -152,8 +150,7 @@ public final class ControlService extends ControlGrpc.ControlImplBase {
         reply,
         term -> {
           AgentList last = term.overview().agents(request.getAgentsList());
-          new AgentRecords(term.parts())
-              .forget(request.getAgentsList(), leadership.registry(), author);
+          new AgentRecords(term.parts()).forget(request.getAgentsList(), term.registry(), author);
           return last;
         });
   }

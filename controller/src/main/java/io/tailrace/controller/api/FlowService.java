@@ -14,11 +14,9 @@ import io.tailrace.proto.flow.StatusDigest;
 
 /** The controller's end of {@code ctl status}, {@code ctl top} and {@code ctl graph}. */
 public final class FlowService extends FlowGrpc.FlowImplBase {
-  private final Leadership leadership;
   private final Calls calls;
 
   public FlowService(Leadership leadership) {
-    this.leadership = leadership;
     calls = new Calls(leadership);
   }
 
@@ -33,7 +31,7 @@ public final class FlowService extends FlowGrpc.FlowImplBase {
         reply,
         term -> {
           Overview overview = term.overview();
-          ClusterStatus status = Expiries.noteIn(overview.status(request), leadership.registry());
+          ClusterStatus status = Expiries.noteIn(overview.status(request), term.registry());
           return request.getWhole()
               ? Digests.whole(status)
               : Digests.folded(status, overview::isGroup);

@@ -9,17 +9,14 @@ import io.tailrace.proto.why.WhyRequest;
 
 /** The controller's end of {@code ctl why}. */
 public final class WhyService extends WhyGrpc.WhyImplBase {
-  private final Leadership leadership;
   private final Calls calls;
 
   public WhyService(Leadership leadership) {
-    this.leadership = leadership;
     calls = new Calls(leadership);
   }
 
   @Override
   public void getExplanation(WhyRequest request, StreamObserver<Explanation> reply) {
-    calls.read(
-        reply, term -> new Diagnoses(term, leadership.registry()).explain(request.getSubject()));
+    calls.read(reply, term -> new Diagnoses(term).explain(request.getSubject()));
   }
 }

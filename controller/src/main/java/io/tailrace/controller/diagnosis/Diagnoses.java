@@ -3,7 +3,6 @@ package io.tailrace.controller.diagnosis;
 import io.tailrace.controller.fleet.Presence;
 import io.tailrace.controller.fleet.Rates;
 import io.tailrace.controller.fleet.ReportWindow;
-import io.tailrace.controller.identity.Registry;
 import io.tailrace.controller.leader.Term;
 import io.tailrace.proto.cluster.Assignment;
 import io.tailrace.proto.control.ClusterStatus;
@@ -22,11 +21,9 @@ import java.util.Set;
 /** Answers "why", from what the leader knows when it is asked. Thread-safe. */
 public final class Diagnoses {
   private final Term term;
-  private final Registry registry;
 
-  public Diagnoses(Term term, Registry registry) {
+  public Diagnoses(Term term) {
     this.term = term;
-    this.registry = registry;
   }
 
   /** Of a node, a component, an agent or a topology; of the whole cluster for an empty name. */
@@ -65,6 +62,6 @@ public final class Diagnoses {
         term.fleet().lastReport(agent).getAssignmentProblem(),
         assignment.getDrained(),
         presence.isExpected(agent),
-        registry.agent(agent).stream().mapToLong(Enrolment::getExpiresMillis).findAny());
+        term.registry().agent(agent).stream().mapToLong(Enrolment::getExpiresMillis).findAny());
   }
 }

@@ -66,7 +66,7 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
   @Override
   public void join(JoinRequest request, StreamObserver<Admission> reply) {
     try {
-      joining.screen(request, Roles.ADDRESS.get(), leadership.registry());
+      joining.screen(request, Roles.ADDRESS.get(), leadership.term().registry());
       change(
           reply,
           registry ->
@@ -197,7 +197,7 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
 
   private <T> void read(StreamObserver<T> reply, Function<Registry, T> work) {
     try {
-      reply.onNext(work.apply(leadership.registry()));
+      reply.onNext(work.apply(leadership.term().registry()));
       reply.onCompleted();
     } catch (StatusRuntimeException e) {
       reply.onError(e);
@@ -207,7 +207,7 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
   private <T> void change(StreamObserver<T> reply, Work<T> work) {
     leadership.submit(
         term -> {
-          reply.onNext(work.run(leadership.registry()));
+          reply.onNext(work.run(term.registry()));
           reply.onCompleted();
         },
         reply::onError);

@@ -11,19 +11,14 @@ import io.tailrace.cluster.Rpc;
 import io.tailrace.cluster.ZooKeeperClient;
 import io.tailrace.console.Commands;
 import io.tailrace.controller.Patience;
-import io.tailrace.controller.audit.Leavers;
 import io.tailrace.controller.identity.Caller;
-import io.tailrace.controller.identity.Evictions;
-import io.tailrace.controller.identity.Registry;
 import io.tailrace.controller.identity.Revocations;
 import io.tailrace.controller.store.ClusterStore;
 import io.tailrace.controller.store.Inspection;
 import io.tailrace.controller.store.MemberStore;
 import io.tailrace.proto.cluster.Leader;
-import io.tailrace.proto.identity.Enrolment;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -58,10 +53,7 @@ public final class Leadership implements AutoCloseable {
   private final CompletableFuture<Boolean> decided = new CompletableFuture<>();
   private Leader self = Leader.getDefaultInstance();
   private volatile @Nullable Term term;
-  private volatile @Nullable Registry registry;
   private volatile String lastTrouble = "";
-  private @Nullable Evictions evictions;
-  private @Nullable Leavers leavers;
   private boolean foundForgery;
 
   public Leadership(
@@ -116,21 +108,11 @@ public final class Leadership implements AutoCloseable {
     return Optional.ofNullable(term);
   }
 
-  /** An agent's enrolment, as the latest term knew it. */
-  public Optional<Enrolment> enrolment(String agent) {
-    return Optional.ofNullable(registry).flatMap(members -> members.agent(agent));
-  }
-
-  /** The current term's members; or what {@link #term} throws. */
-  public Registry registry() {
-    term();
-    return Objects.requireNonNull(registry);
-  }
-
   /** Throws unless the caller still belongs to the cluster, and notes one that was unknown. */
   public void admit(Caller caller) {
-    if (registry().check(caller)) {
-      submit(unused -> registry().meet(caller), e -> LOG.debug("Did not note a member", e));
+    if (term().registry().check(caller)) {
+      submit(
+          current -> current.registry().meet(caller), e -> LOG.debug("Did not note a member", e));
     }
   }
 
@@ -169,9 +151,7 @@ public final class Leadership implements AutoCloseable {
       }
       Term current = term;
       current = current == null ? beginTerm(entry.get()) : current;
-      Objects.requireNonNull(evictions).step();
-      current.rollouts().step();
-      Objects.requireNonNull(leavers).step();
+      current.step();
     } catch (IOException e) {
       stepDown(e);
     }
@@ -194,10 +174,8 @@ public final class Leadership implements AutoCloseable {
       foundForgery = false;
     }
     ClusterStore store = ClusterStore.takeOver(zooKeeper, entry, self);
-    registry = new Registry(new MemberStore(zooKeeper, store.epoch()), revocations);
-    Term begun = Term.begin(store, patience, loop::wake);
-    evictions = new Evictions(begun.parts(), revocations);
-    leavers = new Leavers(begun.parts());
+    MemberStore members = new MemberStore(zooKeeper, store.epoch());
+    Term begun = Term.begin(store, members, revocations, patience, loop::wake);
     term = begun;
     lastTrouble = "";
     LOG.info("Leading, in epoch {}", store.epoch());

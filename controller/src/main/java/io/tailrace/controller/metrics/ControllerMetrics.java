@@ -71,7 +71,7 @@ public final class ControllerMetrics implements Monitored {
     }
     ClusterStatus status = term.overview().status();
     FleetTopologies.export(status, series);
-    FleetHosts.export(status, term, leadership::enrolment, series);
+    FleetHosts.export(status, term, series);
     components.export(status.getNodesList(), runs, System.nanoTime(), series);
   }
 }

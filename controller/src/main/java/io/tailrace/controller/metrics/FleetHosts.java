@@ -18,10 +18,8 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The four series that each host has, and the certificate that expires first. */
@@ -43,11 +41,8 @@ final class FleetHosts {
     return node.hasMute() ? MUTED : Series.label(node.getState());
   }
 
-  static void export(
-      ClusterStatus status,
-      Term term,
-      Function<String, Optional<Enrolment>> enrolments,
-      Series all) {
+  static void export(ClusterStatus status, Term term, Series all) {
+
     Overview overview = term.overview();
     // A topology may name an agent that has never registered.
     Map<String, String> states = new HashMap<>();
@@ -74,7 +69,7 @@ final class FleetHosts {
         series.add(Gauge.FLEET_AGENT_BACKLOG_EVENTS, (double) agent.getBacklogEvents());
       }
       if (states.containsKey(name) && !agent.hasMute() && !agent.getDrained()) {
-        enrolments.apply(name).ifPresent(inService::add);
+        term.registry().agent(name).ifPresent(inService::add);
       }
     }
     inService.stream()
