@@ -17,7 +17,8 @@ import org.slf4j.LoggerFactory;
 public final class Calls {
   private static final Logger LOG = LoggerFactory.getLogger(Calls.class);
 
-  interface Query<T> {
+  /** What a call asks of the term, or does in it. */
+  public interface Query<T> {
     T ask(Term term) throws IOException;
   }
 
@@ -27,12 +28,12 @@ public final class Calls {
 
   private final Leadership leadership;
 
-  Calls(Leadership leadership) {
+  public Calls(Leadership leadership) {
     this.leadership = leadership;
   }
 
   /** On the caller's thread, for what changes nothing and needs nothing of the leader's. */
-  <T> void read(StreamObserver<T> reply, Query<T> query) {
+  public <T> void read(StreamObserver<T> reply, Query<T> query) {
     T answer;
     try {
       answer = query.ask(leadership.term());
@@ -44,7 +45,7 @@ public final class Calls {
     reply.onCompleted();
   }
 
-  <T> void onLeaderThread(StreamObserver<T> reply, Query<T> query) {
+  public <T> void onLeaderThread(StreamObserver<T> reply, Query<T> query) {
     // With a handler, answering a caller that has gone is not an error.
     ((ServerCallStreamObserver<T>) reply).setOnCancelHandler(() -> {});
     leadership.submit(

@@ -1,12 +1,12 @@
 package io.tailrace.controller.identity;
 
-import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import io.tailrace.cluster.identity.JoinToken;
 import io.tailrace.cluster.identity.Member;
 import io.tailrace.cluster.identity.Role;
 import io.tailrace.console.Words;
 import io.tailrace.controller.Refusals;
+import io.tailrace.controller.api.Calls;
 import io.tailrace.controller.leader.Leadership;
 import io.tailrace.proto.identity.Admission;
 import io.tailrace.proto.identity.CreateContextRequest;
@@ -31,7 +31,6 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,11 +40,8 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
   private static final Logger LOG = LoggerFactory.getLogger(MembersService.class);
   private static final int MOST_CONTEXTS = 10_000;
 
-  private interface Work<T> {
-    T run(Registry registry) throws IOException;
-  }
-
   private final Leadership leadership;
+  private final Calls calls;
   private final Keyring keyring;
   private final String embeddedZooKeeper;
   private final Supplier<Directory> directory;
@@ -58,6 +54,7 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
       String embeddedZooKeeper,
       Supplier<Directory> directory) {
     this.leadership = leadership;
+    calls = new Calls(leadership);
     this.keyring = keyring;
     this.embeddedZooKeeper = embeddedZooKeeper;
     this.directory = directory;
@@ -67,24 +64,24 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
   public void join(JoinRequest request, StreamObserver<Admission> reply) {
     try {
       joining.screen(request, Roles.ADDRESS.get(), leadership.term().registry());
-      change(
-          reply,
-          registry ->
-              certify(Joining.enrol(request, registry, leadership.term().store()), registry));
-    } catch (StatusRuntimeException e) {
-      reply.onError(e);
+    } catch (RuntimeException e) {
+      reply.onError(Calls.explain(e));
+      return;
     }
+    calls.onLeaderThread(
+        reply,
+        term -> certify(Joining.enrol(request, term.registry(), term.store()), term.registry()));
   }
 
   @Override
   public void hello(HelloRequest request, StreamObserver<HelloReply> reply) {
-    read(
+    calls.read(
         reply,
-        registry -> {
+        term -> {
           leadership.admit(Caller.current());
           return HelloReply.newBuilder()
               .addAllControllers(directory.get().addresses())
-              .setClusterId(leadership.term().store().clusterId())
+              .setClusterId(term.store().clusterId())
               .build();
         });
   }
@@ -92,18 +89,18 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
   @Override
   public void renew(RenewRequest request, StreamObserver<Admission> reply) {
     Caller caller = Caller.current();
-    change(reply, registry -> certify(registry.meet(caller), registry));
+    calls.onLeaderThread(reply, term -> certify(term.registry().meet(caller), term.registry()));
   }
 
   @Override
   public void createToken(Token wanted, StreamObserver<CreatedToken> reply) {
     String creator = Caller.current().name();
     JoinToken text = JoinToken.create(keyring.authority().certificate());
-    change(
+    calls.onLeaderThread(
         reply,
-        registry ->
+        term ->
             CreatedToken.newBuilder()
-                .setToken(registry.tokens().create(wanted, text, creator))
+                .setToken(term.registry().tokens().create(wanted, text, creator))
                 .setText(text.text())
                 .addAllControllers(directory.get().addresses())
                 .build());
@@ -111,33 +108,35 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
 
   @Override
   public void listTokens(ListTokensRequest request, StreamObserver<TokenList> reply) {
-    read(reply, registry -> TokenList.newBuilder().addAllTokens(registry.tokens().list()).build());
+    calls.read(
+        reply,
+        term -> TokenList.newBuilder().addAllTokens(term.registry().tokens().list()).build());
   }
 
   @Override
   public void revokeToken(RevokeTokenRequest request, StreamObserver<Token> reply) {
-    change(reply, registry -> registry.tokens().revoke(request.getId()));
+    calls.onLeaderThread(reply, term -> term.registry().tokens().revoke(request.getId()));
   }
 
   @Override
   public void createContext(CreateContextRequest request, StreamObserver<Admission> reply) {
     String creator = Caller.current().name();
-    change(
+    calls.onLeaderThread(
         reply,
-        registry -> {
+        term -> {
           String name = request.getName();
           Refusals.require(
               Member.isName(name),
               Printable.quoted(name)
                   + " is not a context's name: that has letters, digits and _ . @ -");
           Refusals.require(
-              registry.contexts().size() < MOST_CONTEXTS,
+              term.registry().contexts().size() < MOST_CONTEXTS,
               "the cluster has its limit of " + Words.count(MOST_CONTEXTS, "context"));
           Member member = Member.create(request.getAdmin() ? Role.ADMIN : Role.VIEWER, name);
           Enrolment.Builder enrolment =
               Joining.enrolment(member, request.getPublicKey())
                   .setGrant(Grant.newBuilder().setEnrolledMillis(System.currentTimeMillis()));
-          Admission admission = certify(enrolment.build(), registry);
+          Admission admission = certify(enrolment.build(), term.registry());
           LOG.info("{} made a context for {}", creator, member);
           return admission;
         });
@@ -146,23 +145,23 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
   @Override
   public void listContexts(ListContextsRequest request, StreamObserver<EnrolmentList> reply) {
     // Behind the caller's own enrolment, which may still be on its way.
-    change(reply, registry -> listOf(contexts(registry)));
+    calls.onLeaderThread(reply, term -> listOf(contexts(term.registry())));
   }
 
   @Override
   public void revokeContext(RevokeContextRequest request, StreamObserver<EnrolmentList> reply) {
-    change(
+    calls.onLeaderThread(
         reply,
-        registry -> {
+        term -> {
           List<Enrolment> named =
-              contexts(registry).stream()
+              contexts(term.registry()).stream()
                   .filter(context -> context.getName().equals(request.getName()))
                   .toList();
           if (named.isEmpty()) {
             throw Refusals.notFound("no context has that name; see 'ctl context issued'");
           }
           for (Enrolment context : named) {
-            registry.revoke(context, Map.of());
+            term.registry().revoke(context, Map.of());
           }
           return listOf(named);
         });
@@ -193,23 +192,5 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
 
   private static EnrolmentList listOf(List<Enrolment> enrolments) {
     return EnrolmentList.newBuilder().addAllEnrolments(enrolments).build();
-  }
-
-  private <T> void read(StreamObserver<T> reply, Function<Registry, T> work) {
-    try {
-      reply.onNext(work.apply(leadership.term().registry()));
-      reply.onCompleted();
-    } catch (StatusRuntimeException e) {
-      reply.onError(e);
-    }
-  }
-
-  private <T> void change(StreamObserver<T> reply, Work<T> work) {
-    leadership.submit(
-        term -> {
-          reply.onNext(work.run(term.registry()));
-          reply.onCompleted();
-        },
-        reply::onError);
   }
 }
