@@ -4,7 +4,7 @@ import com.google.common.math.LongMath;
 import io.grpc.Status;
 import io.tailrace.console.Commands;
 import io.tailrace.console.Words;
-import io.tailrace.controller.rollout.Parts;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.store.Lookup;
 import io.tailrace.proto.audit.AuditRequest;
 import io.tailrace.proto.audit.AuditResult;

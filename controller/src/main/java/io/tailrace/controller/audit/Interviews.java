@@ -1,7 +1,7 @@
 package io.tailrace.controller.audit;
 
 import com.google.common.collect.Maps;
-import io.tailrace.controller.rollout.Parts;
+import io.tailrace.controller.Parts;
 import io.tailrace.proto.audit.HostQuery;
 import io.tailrace.proto.control.AgentReply;
 import io.tailrace.proto.control.ControllerMessage;

@@ -1,6 +1,6 @@
 package io.tailrace.controller.audit;
 
-import io.tailrace.controller.rollout.Parts;
+import io.tailrace.controller.Parts;
 import io.tailrace.proto.audit.Departures;
 import io.tailrace.proto.audit.HostQuery;
 import io.tailrace.proto.cluster.TopologyState;

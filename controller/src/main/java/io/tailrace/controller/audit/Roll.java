@@ -1,10 +1,9 @@
 package io.tailrace.controller.audit;
 
 import com.google.common.collect.Sets;
-import io.tailrace.controller.fleet.Reports;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.placement.Seat;
 import io.tailrace.controller.placement.Seating;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.controller.store.Records;
 import io.tailrace.proto.audit.Absence;
 import io.tailrace.proto.audit.Wait;
@@ -41,7 +40,7 @@ final class Roll {
       if (isSeated(agent)
           || assignment.containsPlanHashes(topology)
           || unasked.contains(agent)
-          || !Reports.components(parts.fleet().lastReport(agent), topology).isEmpty()) {
+          || !parts.fleet().components(topology, agent).isEmpty()) {
         needed.add(agent);
       }
     }

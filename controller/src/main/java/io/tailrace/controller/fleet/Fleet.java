@@ -13,6 +13,7 @@ import io.tailrace.proto.control.AgentReport;
 import io.tailrace.proto.control.ControllerMessage;
 import io.tailrace.proto.control.Registration;
 import io.tailrace.proto.control.Welcome;
+import io.tailrace.proto.health.ComponentReport;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -123,6 +124,11 @@ public final class Fleet {
   /** Its latest in this term, connected or not; empty if there is none. */
   public AgentReport lastReport(String agent) {
     return session(agent).flatMap(AgentSession::report).orElse(AgentReport.getDefaultInstance());
+  }
+
+  /** Those of one topology, in the agent's {@link #lastReport}. */
+  public List<ComponentReport> components(String topology, String agent) {
+    return Reports.components(lastReport(agent), topology);
   }
 
   public boolean hasReportedSince(String agent, long nanos) {

@@ -1,8 +1,8 @@
 package io.tailrace.controller.identity;
 
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.AgentSession;
 import io.tailrace.controller.placement.Assigner;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.proto.cluster.Assignment;
 
 /**
@@ -29,7 +29,7 @@ public final class Evictions {
         parts.fleet().dismiss(session);
       }
     }
-    Assigner assigner = parts.placements().assigner();
+    Assigner assigner = parts.assigner();
     for (String agent : parts.store().agents()) {
       if (revocations.isRevoked(assigner.get(agent).getIdentity())) {
         assigner.change(agent, Assignment.Builder::clearIdentity);

@@ -1,6 +1,7 @@
 package io.tailrace.controller.leader;
 
 import io.grpc.Status;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Patience;
 import io.tailrace.controller.audit.Auditor;
 import io.tailrace.controller.audit.Leavers;
@@ -11,7 +12,6 @@ import io.tailrace.controller.identity.Registry;
 import io.tailrace.controller.identity.Revocations;
 import io.tailrace.controller.markers.Keepers;
 import io.tailrace.controller.placement.Placements;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.controller.rollout.Rollouts;
 import io.tailrace.controller.status.Flows;
 import io.tailrace.controller.status.Nodes;

@@ -1,7 +1,7 @@
 package io.tailrace.controller.markers;
 
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.Fleet;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.proto.control.AgentReply;
 import io.tailrace.proto.control.ControllerMessage;
 import io.tailrace.proto.markers.MarkRequest;

@@ -1,8 +1,8 @@
 package io.tailrace.controller.markers;
 
 import io.grpc.StatusRuntimeException;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.audit.Completeness;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.controller.store.Records;
 import io.tailrace.proto.audit.AuditResult;
 import io.tailrace.proto.plan.Component;

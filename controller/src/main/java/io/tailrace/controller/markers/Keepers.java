@@ -1,8 +1,8 @@
 package io.tailrace.controller.markers;
 
 import io.tailrace.cluster.Loop;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.audit.Completeness;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.proto.cluster.TopologyState;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package io.tailrace.controller.operate;
 
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.fleet.Fleet;
 import io.tailrace.controller.identity.Registry;
 import io.tailrace.controller.placement.Assigner;
 import io.tailrace.controller.placement.Placements;
 import io.tailrace.controller.rollout.Admission;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.controller.store.ClusterStore;
 import io.tailrace.controller.store.Lookup;
 import io.tailrace.proto.cluster.Assignment;

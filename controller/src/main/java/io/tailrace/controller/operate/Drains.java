@@ -1,10 +1,10 @@
 package io.tailrace.controller.operate;
 
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.Presence;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.controller.placement.Seating;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.controller.store.ClusterStore;
 import io.tailrace.controller.store.Lookup;
 import io.tailrace.controller.store.Records;
@@ -35,7 +35,7 @@ public final class Drains {
 
   public Completion start(DrainRequest request) throws IOException {
     String agent = Lookup.agent(store, request.getAgent()).getAgent();
-    parts.placements().assigner().change(agent, next -> next.setDrained(request.getDrained()));
+    parts.assigner().change(agent, next -> next.setDrained(request.getDrained()));
     parts.placements().update();
     return progress(request);
   }
@@ -149,7 +149,7 @@ public final class Drains {
         .or(() -> presence.refusal(topology, sender).map(refusal -> ": " + refusal.getCause()))
         .or(
             () ->
-                Reports.components(parts.fleet().lastReport(sender), topology).stream()
+                parts.fleet().components(topology, sender).stream()
                     .filter(Reports::hasProblem)
                     .findFirst()
                     .map(part -> ": " + Reports.problem(part)))

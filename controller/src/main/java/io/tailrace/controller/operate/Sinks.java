@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.tailrace.console.Backlogs;
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.fleet.Presence;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.controller.placement.Pauses;
-import io.tailrace.controller.rollout.Parts;
 import io.tailrace.controller.store.ClusterStore;
 import io.tailrace.controller.store.Lookup;
 import io.tailrace.controller.store.Records;
@@ -81,7 +81,6 @@ public final class Sinks {
     for (String agent : holders.keySet()) {
       boolean placed = store.assignment(agent).containsPlacements(topology);
       parts
-          .placements()
           .assigner()
           .place(
               agent,
@@ -115,7 +114,7 @@ public final class Sinks {
         if (meant
             && Records.placement(store.assignment(agent), topology)
                 .containsRedirects(request.getSink())) {
-          List<ComponentReport> all = componentsOf(topology, agent);
+          List<ComponentReport> all = parts.fleet().components(topology, agent);
           String detail =
               find(all, request.getSink()).map(sink -> Completions.detail(sink, all)).orElse("");
           completion.addWaitingFor(agent + " to drain" + detail);
@@ -164,7 +163,7 @@ public final class Sinks {
   }
 
   private Optional<String> pauseAwaits(String topology, String agent, String name, boolean paused) {
-    Optional<ComponentReport> sink = find(componentsOf(topology, agent), name);
+    Optional<ComponentReport> sink = find(parts.fleet().components(topology, agent), name);
     boolean planned =
         store.plan(store.assignment(agent), topology).plan().getChannelsList().stream()
             .anyMatch(channel -> channel.getName().equals(name));
@@ -199,7 +198,7 @@ public final class Sinks {
                   .nodes()
                   .contains(Names.nodeOf(request.getSink()))
               || store.assignment(agent).getDrained();
-      find(componentsOf(topology, agent), request.getSink())
+      find(parts.fleet().components(topology, agent), request.getSink())
           .filter(sink -> sink.getState() == State.DRAINING || leaving)
           .ifPresent(sink -> holders.put(agent, sink));
     }
@@ -217,7 +216,7 @@ public final class Sinks {
           .agents()
           .forEach(
               agent ->
-                  componentsOf(state.getName(), agent).stream()
+                  parts.fleet().components(state.getName(), agent).stream()
                       .filter(Reports::isChannel)
                       .forEach(part -> own.add(part.getName())));
       known.addAll(own);
@@ -240,10 +239,6 @@ public final class Sinks {
         .flatMap(node -> node.getChannelsList().stream())
         .map(ChannelPlan::getName)
         .collect(Collectors.toCollection(TreeSet::new));
-  }
-
-  private List<ComponentReport> componentsOf(String topology, String agent) {
-    return Reports.components(parts.fleet().lastReport(agent), topology);
   }
 
   private static Optional<ComponentReport> find(List<ComponentReport> components, String sink) {

@@ -70,7 +70,7 @@ final class Settler {
           && assignment.getPlanHashesOrDefault(topology, "").isEmpty()
           && (!Records.hasRegistered(assignment)
               || !assignment.containsPlanHashes(topology)
-              || (isSettled(agent) && componentsOf(agent).isEmpty()))) {
+              || (isSettled(agent) && fleet.components(topology, agent).isEmpty()))) {
         assigner.unplace(agent, topology);
       }
     }
@@ -116,7 +116,7 @@ final class Settler {
 
   /** A newcomer that cannot pass events on gets none, unless no other member could do better. */
   private boolean isReady(String agent, String source) {
-    List<ComponentReport> components = componentsOf(agent);
+    List<ComponentReport> components = fleet.components(topology, agent);
     if (!presence.isPresent(agent)
         || components.stream().anyMatch(part -> part.getState() == State.STARTING)
         || components.stream()
@@ -136,7 +136,7 @@ final class Settler {
   }
 
   private boolean isWell(String agent) {
-    List<ComponentReport> components = componentsOf(agent);
+    List<ComponentReport> components = fleet.components(topology, agent);
     Set<String> working = Reports.workingChannels(components);
     return presence.isPresent(agent)
         && components.stream()
@@ -145,7 +145,7 @@ final class Settler {
   }
 
   private void noteEmptied(String agent, Placement placement) {
-    List<ComponentReport> components = componentsOf(agent);
+    List<ComponentReport> components = fleet.components(topology, agent);
     List<String> owed =
         placement.getFormerReceiversList().stream()
             .filter(
@@ -167,7 +167,7 @@ final class Settler {
       boolean emptied =
           isSettled(agent)
               && !has(store.plan(assignment, topology).plan(), sink)
-              && componentsOf(agent).stream()
+              && fleet.components(topology, agent).stream()
                   .noneMatch(
                       part ->
                           part.getState() == State.DRAINING
@@ -194,9 +194,5 @@ final class Settler {
         || (component.getKind() != ComponentReport.Kind.SOURCE
             && component.getState() == State.STARTING)
         || (component.getState() == State.DRAINING && Reports.isHop(component));
-  }
-
-  private List<ComponentReport> componentsOf(String agent) {
-    return Reports.components(fleet.lastReport(agent), topology);
   }
 }

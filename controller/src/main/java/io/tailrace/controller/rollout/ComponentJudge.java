@@ -4,6 +4,7 @@ import static io.tailrace.controller.rollout.Verdict.fault;
 
 import io.tailrace.console.Backlogs;
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Patience;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.controller.placement.Seat;

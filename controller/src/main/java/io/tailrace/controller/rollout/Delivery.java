@@ -2,6 +2,7 @@ package io.tailrace.controller.rollout;
 
 import io.tailrace.console.Backlogs;
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.Activity;
 import io.tailrace.controller.fleet.Activity.Flow;
 import io.tailrace.controller.fleet.Reports;
@@ -50,7 +51,7 @@ final class Delivery {
     activity = parts.fleet().activity(agent);
     // First, so that the components are no older than the report that this speaks of.
     heardSinceMark = parts.fleet().hasReportedSince(agent, markNanos);
-    components = parts.components(topology, agent);
+    components = parts.fleet().components(topology, agent);
     sinks = workingSinks();
   }
 
@@ -67,7 +68,7 @@ final class Delivery {
     }
     trial.setBusy(true);
     trial.setDeliveredSteadily(
-        parts.components(topology, agent).stream()
+        parts.fleet().components(topology, agent).stream()
             .anyMatch(part -> activity.isSteady(topology, Flow.DELIVERED, part.getName())));
     changedSources.get().stream()
         .filter(source -> activity.isSteady(topology, Flow.READ, source))

@@ -2,6 +2,7 @@ package io.tailrace.controller.rollout;
 
 import com.google.common.collect.Sets;
 import io.tailrace.console.Backlogs;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.proto.control.Diff;
 import io.tailrace.proto.control.HeldEvents;
@@ -90,7 +91,7 @@ public final class Differ {
     held.setHosts(held.getHosts() + 1)
         .setUnknownHosts(held.getUnknownHosts() + (absence.isPresent() ? 1 : 0));
     List<ComponentReport> own =
-        parts.components(topology, agent).stream()
+        parts.fleet().components(topology, agent).stream()
             .filter(
                 part ->
                     part.getKind() != ComponentReport.Kind.SOURCE

@@ -1,6 +1,7 @@
 package io.tailrace.controller.rollout;
 
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.placement.Pauses;
 import io.tailrace.controller.placement.Seating;
 import io.tailrace.controller.store.ClusterStore;

@@ -4,6 +4,7 @@ import static io.tailrace.controller.rollout.Verdict.fault;
 import static java.util.stream.Collectors.toSet;
 
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Patience;
 import io.tailrace.controller.fleet.Presence;
 import io.tailrace.controller.placement.Seat;

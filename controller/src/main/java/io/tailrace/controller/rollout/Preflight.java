@@ -2,6 +2,7 @@ package io.tailrace.controller.rollout;
 
 import static io.tailrace.controller.rollout.Verdict.fault;
 
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.controller.store.Records;
 import io.tailrace.proto.cluster.Fault;
@@ -131,7 +132,7 @@ final class Preflight {
             .anyMatch(
                 peer ->
                     peer.getIdentity().isEmpty() || !parts.presence().isPresent(peer.getAgent()))
-        || parts.components(topology, agent).stream()
+        || parts.fleet().components(topology, agent).stream()
             .anyMatch(part -> part.getName().equals(component) && Reports.hasProblem(part));
   }
 }

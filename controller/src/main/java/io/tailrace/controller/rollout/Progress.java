@@ -1,6 +1,7 @@
 package io.tailrace.controller.rollout;
 
 import com.google.common.collect.Iterables;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.placement.Seat;
 import io.tailrace.controller.placement.Seating;
 import io.tailrace.controller.store.Records;

@@ -1,5 +1,6 @@
 package io.tailrace.controller.rollout;
 
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.placement.Pauses;
 import io.tailrace.proto.cluster.Fault;

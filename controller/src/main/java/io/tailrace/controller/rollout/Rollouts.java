@@ -2,6 +2,7 @@ package io.tailrace.controller.rollout;
 
 import io.grpc.Status;
 import io.tailrace.console.Words;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.store.ClusterStore;
 import io.tailrace.controller.store.Lookup;

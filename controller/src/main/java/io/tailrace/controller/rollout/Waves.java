@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import com.google.common.math.IntMath;
+import io.tailrace.controller.Parts;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.controller.placement.Seat;
 import io.tailrace.controller.placement.Seating;
@@ -153,7 +154,7 @@ final class Waves {
     Map<Integer, List<String>> ranked = new TreeMap<>();
     for (String agent : agents) {
       boolean failing =
-          parts.components(topology, agent).stream().anyMatch(Reports::hasProblem)
+          parts.fleet().components(topology, agent).stream().anyMatch(Reports::hasProblem)
               || parts.presence().refusal(topology, agent).isPresent();
       int rank = failing ? 2 : parts.fleet().activity(agent).isBusy(topology) ? 0 : 1;
       ranked.computeIfAbsent(rank, unused -> new ArrayList<>()).add(agent);
