@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.protobuf.ByteString;
 import io.tailrace.agent.managed.AgentMain;
 import io.tailrace.agent.managed.ManagedAgent;
-import io.tailrace.cluster.Gate;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Hosts;
 import io.tailrace.cluster.identity.Authority;
 import io.tailrace.cluster.identity.Credentials;
@@ -242,7 +242,8 @@ class JoinTest extends ClusterTestBase {
   void aHostThatCannotReachTheAdvertisedZooKeeperIsToldSo() throws IOException {
     String line = line("--name", "web1");
     cluster.stopController();
-    Endpoint elsewhere = new Endpoint(Hosts.loopback(), "127.0.0.9", Gate.Limits.DEFAULT);
+    Endpoint elsewhere =
+        new Endpoint(Hosts.loopback(), "127.0.0.9", ConnectionLimiter.Limits.DEFAULT);
     cluster.own(
         Controller.start(
             new Controller.Options(

@@ -80,7 +80,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
       InetSocketAddress address,
       Credentials credentials,
       Predicate<Member> isRevoked,
-      Gate gate)
+      ConnectionLimiter limiter)
       throws IOException {
     // The server leaves threads behind when it cannot bind, so find that out first.
     new ServerSocket(address.getPort(), 1, address.getAddress()).close();
@@ -90,7 +90,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
             member ->
                 (member.isController() || member.role() == Role.AGENT) && !isRevoked.test(member));
     try {
-      embedded.open(address, tls, gate, credentials.sslContext(credentials.member()::equals));
+      embedded.open(address, tls, limiter, credentials.sslContext(credentials.member()::equals));
       return embedded;
     } catch (IOException | InterruptedException | RuntimeException e) {
       embedded.close();
@@ -132,15 +132,16 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     server.getTxnLogFactory().close();
   }
 
-  private void open(InetSocketAddress address, SSLContext tls, Gate gate, SSLContext ownTls)
+  private void open(
+      InetSocketAddress address, SSLContext tls, ConnectionLimiter limiter, SSLContext ownTls)
       throws IOException, InterruptedException {
     server.startdata();
-    listen(listener, address, tls, gate);
+    listen(listener, address, tls, limiter);
     listen(
         ownListener,
         new InetSocketAddress(Hosts.loopback(), 0),
         ownTls,
-        new Gate("ZooKeeper's own port", Gate.Limits.DEFAULT));
+        new ConnectionLimiter("ZooKeeper's own port", ConnectionLimiter.Limits.DEFAULT));
     // A server knows two listeners, one by each of these names.
     server.setServerCnxnFactory(listener);
     server.setSecureServerCnxnFactory(ownListener);
@@ -149,12 +150,15 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   }
 
   private void listen(
-      NettyServerCnxnFactory port, InetSocketAddress address, SSLContext tls, Gate gate)
+      NettyServerCnxnFactory port,
+      InetSocketAddress address,
+      SSLContext tls,
+      ConnectionLimiter limiter)
       throws IOException {
-    // No limit for each address, which many agents may share; the gate has the limits.
+    // No limit for each address, which many agents may share; the limiter has the limits.
     port.configure(address, 0, BACKLOG, false);
     port.start();
-    port.getParentChannel().pipeline().addFirst(gate, new Securer(tls));
+    port.getParentChannel().pipeline().addFirst(limiter, new Securer(tls));
     port.setZooKeeperServer(server);
   }
 
@@ -183,7 +187,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
       ServerCnxn connection = context.channel().attr(CONNECTION).get();
       if (event instanceof SslHandshakeCompletionEvent && connection != null) {
-        Gate.memberAt(context.channel())
+        ConnectionLimiter.memberAt(context.channel())
             .ifPresent(member -> Acls.idsOf(member).forEach(connection::addAuthInfo));
       }
       context.fireUserEventTriggered(event);
@@ -192,7 +196,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     /** ZooKeeper would log a stack trace for each port scan. */
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-      Gate.close(context);
+      ConnectionLimiter.close(context);
     }
   }
 

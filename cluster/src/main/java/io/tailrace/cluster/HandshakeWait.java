@@ -42,7 +42,7 @@ final class HandshakeWait extends AbstractSniHandler<Lane> {
     Lane lane = Lane.of(serverName);
     Promise<Lane> turn = context.executor().newPromise();
     onTurn = () -> turn.trySuccess(lane);
-    deadline = after(LONGEST_WAIT, context, () -> Gate.close(context));
+    deadline = after(LONGEST_WAIT, context, () -> ConnectionLimiter.close(context));
     turnstile.join(onTurn, lane, from);
     context
         .channel()
@@ -62,7 +62,7 @@ final class HandshakeWait extends AbstractSniHandler<Lane> {
       ChannelHandlerContext context, @Nullable String serverName, Future<Lane> turn) {
     SslHandler tls = context.pipeline().get(SslHandler.class);
     if (!context.channel().isActive() || tls == null) {
-      Gate.close(context);
+      ConnectionLimiter.close(context);
       return;
     }
     setDeadline(after(LONGEST_TURN, context, this::leave));

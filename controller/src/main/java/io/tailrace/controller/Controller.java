@@ -2,9 +2,9 @@ package io.tailrace.controller;
 
 import com.google.common.base.Throwables;
 import io.grpc.BindableService;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Defaults;
 import io.tailrace.cluster.EmbeddedZooKeeper;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.Hosts;
 import io.tailrace.cluster.Turnstile;
 import io.tailrace.cluster.ZooKeeperClient;
@@ -77,7 +77,7 @@ public final class Controller implements AutoCloseable {
 
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
   private final Turnstile turnstile = new Turnstile();
-  private final List<Gate> gates = new CopyOnWriteArrayList<>();
+  private final List<ConnectionLimiter> limiters = new CopyOnWriteArrayList<>();
   private final CompletableFuture<IOException> failure = new CompletableFuture<>();
   private @Nullable Monitored metrics;
 
@@ -158,7 +158,7 @@ public final class Controller implements AutoCloseable {
             new RpcServer(
                 endpoint.at(port),
                 self,
-                gate("The controller", endpoint),
+                limiter("The controller", endpoint),
                 new Roles(revocations),
                 services);
     RpcServer server = listen("--port", endpoint, options.port(), identity.getPort(), rpc);
@@ -199,7 +199,7 @@ public final class Controller implements AutoCloseable {
                 endpoint.at(port),
                 self,
                 revocations::isRevoked,
-                gate("ZooKeeper", endpoint));
+                limiter("ZooKeeper", endpoint));
     int had = folder.identity().getZookeeperPort();
     EmbeddedZooKeeper started =
         own(listen("--zk-port", endpoint, options.zooKeeperPort(), had, server));
@@ -257,14 +257,14 @@ public final class Controller implements AutoCloseable {
     return part;
   }
 
-  private Gate gate(String listener, Endpoint endpoint) {
-    Gate gate = new Gate(listener, endpoint.limits(), turnstile);
-    gates.add(gate);
-    return gate;
+  private ConnectionLimiter limiter(String listener, Endpoint endpoint) {
+    ConnectionLimiter limiter = new ConnectionLimiter(listener, endpoint.limits(), turnstile);
+    limiters.add(limiter);
+    return limiter;
   }
 
   private void hangUp(Predicate<Member> unwanted) {
-    gates.forEach(gate -> gate.hangUp(unwanted));
+    limiters.forEach(limiter -> limiter.hangUp(unwanted));
   }
 
   private static <T> T listen(

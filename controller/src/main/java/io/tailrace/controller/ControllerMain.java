@@ -1,7 +1,7 @@
 package io.tailrace.controller;
 
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Defaults;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.Hosts;
 import io.tailrace.console.Commands;
 import io.tailrace.console.Readiness;
@@ -141,6 +141,6 @@ public final class ControllerMain implements Callable<Integer> {
     if (mistake.isPresent()) {
       throw new ParameterException(spec.commandLine(), mistake.get());
     }
-    return new Endpoint(address, host, Gate.Limits.DEFAULT);
+    return new Endpoint(address, host, ConnectionLimiter.Limits.DEFAULT);
   }
 }

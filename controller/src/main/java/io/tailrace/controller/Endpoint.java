@@ -1,7 +1,7 @@
 package io.tailrace.controller;
 
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Defaults;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.Hosts;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -11,9 +11,9 @@ import java.net.InetSocketAddress;
  *
  * @param advertised the host that agents and ctl are told to dial
  */
-public record Endpoint(InetAddress address, String advertised, Gate.Limits limits) {
+public record Endpoint(InetAddress address, String advertised, ConnectionLimiter.Limits limits) {
   public static final Endpoint LOOPBACK =
-      new Endpoint(Hosts.loopback(), Defaults.LOOPBACK, Gate.Limits.DEFAULT);
+      new Endpoint(Hosts.loopback(), Defaults.LOOPBACK, ConnectionLimiter.Limits.DEFAULT);
 
   /** The host that this machine itself dials. */
   String local() {

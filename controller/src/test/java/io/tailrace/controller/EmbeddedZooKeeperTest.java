@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.EmbeddedZooKeeper;
 import io.tailrace.cluster.Formats;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.Turnstile;
 import io.tailrace.cluster.ZooKeeperClient;
 import io.tailrace.cluster.identity.Credentials;
@@ -64,10 +64,11 @@ class EmbeddedZooKeeperTest {
     Credentials self = keyring.enrolController();
     Turnstile locked = new Turnstile();
     locked.lock();
-    Gate gate = new Gate("ZooKeeper", Gate.Limits.DEFAULT, locked);
+    ConnectionLimiter limiter =
+        new ConnectionLimiter("ZooKeeper", ConnectionLimiter.Limits.DEFAULT, locked);
     SSLContext agent = keyring.authority().enrol(Role.AGENT, "web").sslContextForControllers();
     try (EmbeddedZooKeeper server =
-            EmbeddedZooKeeper.start(dir, Endpoint.LOOPBACK.at(0), self, anyone -> false, gate);
+            EmbeddedZooKeeper.start(dir, Endpoint.LOOPBACK.at(0), self, anyone -> false, limiter);
         ZooKeeperClient client = keyring.client("127.0.0.1:" + server.ownPort(), self, LONG);
         Socket intruder = agent.getSocketFactory().createSocket("127.0.0.1", server.ownPort())) {
       client.start();
@@ -146,10 +147,11 @@ class EmbeddedZooKeeperTest {
   void aServerThatCannotWriteItsLogSaysThatItHasStopped() throws IOException {
     Keyring keyring = new Keyring(Keyring.generate());
     Credentials self = keyring.enrolController();
-    Gate gate = new Gate("ZooKeeper", Gate.Limits.DEFAULT);
+    ConnectionLimiter limiter =
+        new ConnectionLimiter("ZooKeeper", ConnectionLimiter.Limits.DEFAULT);
     Path data = dir.resolve("zookeeper");
     try (EmbeddedZooKeeper server =
-            EmbeddedZooKeeper.start(data, Endpoint.LOOPBACK.at(0), self, anyone -> false, gate);
+            EmbeddedZooKeeper.start(data, Endpoint.LOOPBACK.at(0), self, anyone -> false, limiter);
         ZooKeeperClient client = keyring.client("127.0.0.1:" + server.port(), self, LONG)) {
       // A folder in the place of the first log, which even root cannot write to.
       Files.createDirectory(data.resolve("version-2/log.1"));

@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.google.protobuf.ByteString;
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Defaults;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.Hosts;
 import io.tailrace.cluster.LeaderSearch;
 import io.tailrace.cluster.Rpc;
@@ -63,7 +63,7 @@ class ListenerLimitsTest {
 
   @Test
   void oneAddressCannotFillAPortWithSilentConnections() throws IOException {
-    start(new Gate.Limits(100, 4, 3, 1 << 16, LONG));
+    start(new ConnectionLimiter.Limits(100, 4, 3, 1 << 16, LONG));
 
     for (int port : bothPorts()) {
       for (int held = 0; held < 3; held++) {
@@ -76,7 +76,7 @@ class ListenerLimitsTest {
 
   @Test
   void handshakesThatNeverEndKeepNobodyOut() throws IOException {
-    start(new Gate.Limits(100, 100, 100, 1 << 16, LONG));
+    start(new ConnectionLimiter.Limits(100, 100, 100, 1 << 16, LONG));
 
     ByteBuffer hello = ByteBuffer.allocate(1 << 16);
     Tls.client(authority.enrol(Role.AGENT, "slow").sslContextForControllers())
@@ -93,7 +93,7 @@ class ListenerLimitsTest {
 
   @Test
   void pastItsLimitOfConnectionsAPortHangsUpAndThenRecovers() throws IOException {
-    start(new Gate.Limits(3, 100, 100, 1 << 16, LONG));
+    start(new ConnectionLimiter.Limits(3, 100, 100, 1 << 16, LONG));
     Socket first = connect("127.0.0.1", ports.getPort());
     connect("127.0.0.1", ports.getPort());
     connect("127.0.0.1", ports.getPort());
@@ -110,7 +110,7 @@ class ListenerLimitsTest {
 
   @Test
   void aConnectionThatShowsNoCertificateInTimeIsClosed() throws IOException {
-    start(new Gate.Limits(100, 100, 100, 1 << 16, Duration.ofSeconds(3)));
+    start(new ConnectionLimiter.Limits(100, 100, 100, 1 << 16, Duration.ofSeconds(3)));
 
     List<Socket> silent = new ArrayList<>();
     for (int port : bothPorts()) {
@@ -123,7 +123,7 @@ class ListenerLimitsTest {
 
   @Test
   void aRequestOverTheLimitIsRefusedAndAStrangersLimitIsSmall() throws IOException {
-    start(Gate.Limits.DEFAULT);
+    start(ConnectionLimiter.Limits.DEFAULT);
     MembersGrpc.MembersBlockingStub admin =
         members(authority.enrol(Role.ADMIN, "ana").sslContextForControllers());
     MembersGrpc.MembersBlockingStub stranger =
@@ -142,7 +142,7 @@ class ListenerLimitsTest {
 
   @Test
   void zooKeeperOpensASessionOnlyForAnAgentOrControllerThatIsNotRevoked() throws IOException {
-    start(Gate.Limits.DEFAULT);
+    start(ConnectionLimiter.Limits.DEFAULT);
     Credentials old = authority.enrol(Role.AGENT, "web");
     Socket session = zooKeeperAs(old);
     assertThat(opensSession(session)).isTrue();
@@ -162,7 +162,7 @@ class ListenerLimitsTest {
 
   @Test
   void zooKeeperHangsUpOnAnOversizedRequestBeforeReadingIt() throws IOException {
-    start(Gate.Limits.DEFAULT);
+    start(ConnectionLimiter.Limits.DEFAULT);
     Socket session = zooKeeperAs(authority.enrol(Role.AGENT, "web"));
     assertThat(opensSession(session)).isTrue();
 
@@ -171,7 +171,7 @@ class ListenerLimitsTest {
     assertHungUpOn(session);
   }
 
-  private void start(Gate.Limits limits) throws IOException {
+  private void start(ConnectionLimiter.Limits limits) throws IOException {
     Endpoint endpoint = new Endpoint(Hosts.loopback(), Defaults.LOOPBACK, limits);
     owned.push(
         Controller.start(

@@ -3,8 +3,8 @@ package io.tailrace.controller;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.EmbeddedZooKeeper;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.ZooKeeperClient;
 import io.tailrace.cluster.identity.Credentials;
 import io.tailrace.controller.identity.Keyring;
@@ -35,8 +35,9 @@ public final class TestingZooKeeper implements AutoCloseable {
       data = folder.zooKeeperDir();
     }
     Credentials self = keyring.enrolController();
-    Gate gate = new Gate("ZooKeeper", Gate.Limits.DEFAULT);
-    server = EmbeddedZooKeeper.start(data, Endpoint.LOOPBACK.at(0), self, anyone -> false, gate);
+    ConnectionLimiter limiter =
+        new ConnectionLimiter("ZooKeeper", ConnectionLimiter.Limits.DEFAULT);
+    server = EmbeddedZooKeeper.start(data, Endpoint.LOOPBACK.at(0), self, anyone -> false, limiter);
     client = keyring.client("127.0.0.1:" + server.port(), self, Duration.ofSeconds(20));
     client.start();
     client.awaitConnected(Duration.ofMinutes(1));

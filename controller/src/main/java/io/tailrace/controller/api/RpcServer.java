@@ -10,7 +10,7 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.tailrace.cluster.Gate;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Rpc;
 import io.tailrace.cluster.identity.Credentials;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class RpcServer {
   public RpcServer(
       InetSocketAddress address,
       Credentials credentials,
-      Gate gate,
+      ConnectionLimiter limiter,
       ServerInterceptor roles,
       List<BindableService> services)
       throws IOException {
@@ -46,7 +46,7 @@ public final class RpcServer {
             .channelFactory(
                 () -> {
                   NioServerSocketChannel channel = new NioServerSocketChannel();
-                  channel.pipeline().addFirst(gate);
+                  channel.pipeline().addFirst(limiter);
                   return channel;
                 })
             // Or a stranger's few bytes could become a large request.

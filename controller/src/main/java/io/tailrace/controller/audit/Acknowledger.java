@@ -51,10 +51,10 @@ public final class Acknowledger {
         .setAuthor(author)
         .setReason(request.getReason())
         .setTimeMillis(System.currentTimeMillis());
-    Roll roll = new Roll(parts, state);
+    RollCall rollCall = new RollCall(parts, state);
     Set<String> agents =
         request.getAgent().isEmpty()
-            ? roll.toAsk()
+            ? rollCall.toAsk()
             : Sets.intersection(Set.of(request.getAgent()), parts.store().agents());
     Interviews hosts = new Interviews(parts);
     Map<String, Gap> byId = new LinkedHashMap<>();
@@ -83,10 +83,11 @@ public final class Acknowledger {
         AckResult.newBuilder().setTopology(state.getName()).setTotal(gaps.size());
     gaps.stream().limit(Summary.MOST_LISTED).forEach(result::addGaps);
     hosts.failures().entrySet().stream()
-        .filter(failure -> agents.size() == 1 || roll.needed().contains(failure.getKey()))
+        .filter(failure -> agents.size() == 1 || rollCall.needed().contains(failure.getKey()))
         .limit(Summary.MOST_LISTED)
         .forEach(
-            failure -> result.addAbsences(roll.absenceOf(failure.getKey(), failure.getValue())));
+            failure ->
+                result.addAbsences(rollCall.absenceOf(failure.getKey(), failure.getValue())));
     Set<String> unknown = new LinkedHashSet<>(request.getIdsList());
     gaps.forEach(gap -> unknown.remove(gap.getId()));
     return result.addAllUnknownIds(unknown).build();

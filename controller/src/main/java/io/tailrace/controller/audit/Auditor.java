@@ -63,13 +63,16 @@ public final class Auditor implements Completeness {
                         LongMath.saturatedSubtract(time, request.getThroughMillis()))
                     : request.getAgoMillis()));
     TopologyState state = Lookup.topology(parts.store(), request.getTopology());
-    Roll roll = new Roll(parts, state);
-    List<Wait> lags = roll.waits();
+    RollCall rollCall = new RollCall(parts, state);
+    List<Wait> lags = rollCall.waits();
     Walk walk =
         new Walk(
-            state.getName(), hosts, now - Math.max(0, ago), now - roll.millisSinceUnseenHandover());
+            state.getName(),
+            hosts,
+            now - Math.max(0, ago),
+            now - rollCall.millisSinceUnseenHandover());
     walk.run(
-        roll.toAsk(),
+        rollCall.toAsk(),
         request.getFinishFiles()
             && ago >= 0
             && lags.stream().allMatch(lag -> !parts.presence().isPresent(lag.getAgent())));
@@ -87,7 +90,7 @@ public final class Auditor implements Completeness {
         .forEach(
             (agent, host) -> {
               if (host.getTracesCount() == 0
-                  && roll.isSeated(agent)
+                  && rollCall.isSeated(agent)
                   && lags.stream().noneMatch(lag -> lag.getAgent().equals(agent))) {
                 summary.add(
                     Wait.newBuilder()
@@ -101,27 +104,27 @@ public final class Auditor implements Completeness {
         .failures()
         .forEach(
             (agent, cause) -> {
-              if (roll.needed().contains(agent)) {
-                summary.add(roll.absenceOf(agent, cause));
+              if (rollCall.needed().contains(agent)) {
+                summary.add(rollCall.absenceOf(agent, cause));
               }
             });
     return summary
         .result()
         .setTopology(state.getName())
         .setThroughMillis(request.hasThroughMillis() ? request.getThroughMillis() : time - ago)
-        .setHosts(roll.needed().size())
-        .addAllNotes(roll.notes())
-        .addAllNotes(skewOf(walk, roll).stream().toList())
+        .setHosts(rollCall.needed().size())
+        .addAllNotes(rollCall.notes())
+        .addAllNotes(skewOf(walk, rollCall).stream().toList())
         .build();
   }
 
-  private static Optional<String> skewOf(Walk walk, Roll roll) {
+  private static Optional<String> skewOf(Walk walk, RollCall rollCall) {
     long time = System.currentTimeMillis();
     List<String> skewed =
         walk.answers().entrySet().stream()
             .filter(
                 host ->
-                    roll.needed().contains(host.getKey())
+                    rollCall.needed().contains(host.getKey())
                         && host.getValue().getTimeMillis() != 0
                         && Math.abs(host.getValue().getTimeMillis() - time) > NOTABLE_SKEW_MILLIS)
             .map(Map.Entry::getKey)

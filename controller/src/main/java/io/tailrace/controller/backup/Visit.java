@@ -1,9 +1,9 @@
 package io.tailrace.controller.backup;
 
 import com.google.common.io.Closer;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Defaults;
 import io.tailrace.cluster.EmbeddedZooKeeper;
-import io.tailrace.cluster.Gate;
 import io.tailrace.cluster.Hosts;
 import io.tailrace.cluster.ZooKeeperClient;
 import io.tailrace.cluster.identity.Credentials;
@@ -63,9 +63,10 @@ final class Visit implements AutoCloseable {
       String embedded = running;
       if (data != null) {
         InetSocketAddress address = new InetSocketAddress(Hosts.loopback(), 0);
-        Gate gate = new Gate("ZooKeeper", Gate.Limits.DEFAULT);
+        ConnectionLimiter limiter =
+            new ConnectionLimiter("ZooKeeper", ConnectionLimiter.Limits.DEFAULT);
         EmbeddedZooKeeper server =
-            EmbeddedZooKeeper.start(data, address, self, anyone -> false, gate);
+            EmbeddedZooKeeper.start(data, address, self, anyone -> false, limiter);
         parts.register(server::close);
         embedded = Hosts.join(Defaults.LOOPBACK, server.port());
       }

@@ -26,14 +26,14 @@ final class Driver {
   private final Parts parts;
   private final ClusterStore store;
   private Timers timers = new Timers();
-  private Gate gate;
+  private DeliveryGate gate;
   private String waitingFor = "";
 
   Driver(String name, Parts parts) {
     this.name = name;
     this.parts = parts;
     this.store = parts.store();
-    gate = new Gate(parts, 0);
+    gate = new DeliveryGate(parts, 0);
   }
 
   String waitingFor() {
@@ -55,7 +55,7 @@ final class Driver {
     new Judge(parts, timers, state, verdict).judge(seating, wave);
     if (verdict.nextWaveWaitsFor().isEmpty()
         && state.getRollout().getPhase() == Rollout.Phase.ROLLING_OUT) {
-      gate = gate.wave() == wave.number() ? gate : new Gate(parts, wave.number());
+      gate = gate.wave() == wave.number() ? gate : new DeliveryGate(parts, wave.number());
       gate.look(state, seating, wave, verdict);
     }
     if (!verdict.culprits.isEmpty()) {
@@ -71,7 +71,7 @@ final class Driver {
   void changePhase(TopologyState next) throws IOException {
     store.put(next);
     timers = new Timers();
-    gate = new Gate(parts, 0);
+    gate = new DeliveryGate(parts, 0);
     waitingFor = "";
     Rollout rollout = next.getRollout();
     LOG.info("Rollout {} of {}: {}", rollout.getId(), name, Words.of(rollout.getPhase()));

@@ -3,7 +3,7 @@ package io.tailrace.controller.identity;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.grpc.ManagedChannel;
-import io.tailrace.cluster.Gate;
+import io.tailrace.cluster.ConnectionLimiter;
 import io.tailrace.cluster.Hosts;
 import io.tailrace.cluster.Rpc;
 import io.tailrace.cluster.identity.Credentials;
@@ -47,7 +47,7 @@ class MembersServiceTest {
         new RpcServer(
             new InetSocketAddress(Hosts.loopback(), 0),
             keyring.enrolController(),
-            new Gate("The controller", Gate.Limits.DEFAULT),
+            new ConnectionLimiter("The controller", ConnectionLimiter.Limits.DEFAULT),
             new Roles(revocations),
             List.of(new MembersService(leadership, keyring, "", MembersServiceTest::bug)));
     leadership.start("127.0.0.1", server.port());

@@ -22,14 +22,14 @@ import java.util.TreeSet;
 /**
  * Which hosts an audit of one topology needs, and what the controller itself knows against them.
  */
-final class Roll {
+final class RollCall {
   private final Parts parts;
   private final TopologyState state;
   private final String topology;
   private final Seating seating;
   private final SortedSet<String> needed = new TreeSet<>();
 
-  Roll(Parts parts, TopologyState state) {
+  RollCall(Parts parts, TopologyState state) {
     this.parts = parts;
     this.state = state;
     topology = state.getName();

@@ -18,7 +18,7 @@ import java.util.Set;
  * Holds a wave until its data is seen to arrive: first its own hosts must deliver, and then each
  * stage downstream, in a report that is newer than the last stage's.
  */
-final class Gate {
+final class DeliveryGate {
   private static final Duration ASKING_PAUSE = Duration.ofMillis(200);
   private static final int OWN_HOSTS = Seat.LAST_STAGE;
   private static final int PASSED = -1;
@@ -34,7 +34,7 @@ final class Gate {
   private boolean delivered;
   private boolean soaked;
 
-  Gate(Parts parts, int wave) {
+  DeliveryGate(Parts parts, int wave) {
     this.parts = parts;
     this.wave = wave;
   }

@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  * Limits the connections of a TLS listener, from the pipeline of its server channel. A connection
  * is a stranger's until it has shown a member's certificate, and strangers get little of anything.
  */
-public final class Gate extends ChannelInboundHandlerAdapter {
-  private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+public final class ConnectionLimiter extends ChannelInboundHandlerAdapter {
+  private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimiter.class);
   private static final Duration LOG_PAUSE = Duration.ofMinutes(1);
 
   /**
@@ -52,12 +52,12 @@ public final class Gate extends ChannelInboundHandlerAdapter {
   private final Map<ChannelHandlerContext, Member> members = new ConcurrentHashMap<>();
   private long nextLogNanos = System.nanoTime();
 
-  public Gate(String listener, Limits limits) {
+  public ConnectionLimiter(String listener, Limits limits) {
     this(listener, limits, new Turnstile());
   }
 
   /** The listeners of one process share a turnstile, as they share its processors. */
-  public Gate(String listener, Limits limits, Turnstile turnstile) {
+  public ConnectionLimiter(String listener, Limits limits, Turnstile turnstile) {
     this.listener = listener;
     this.limits = limits;
     this.turnstile = turnstile;
