@@ -1,6 +1,7 @@
 package io.tailrace.controller.audit;
 
 import com.google.common.math.LongMath;
+import com.google.common.primitives.Longs;
 import io.grpc.Status;
 import io.tailrace.console.Commands;
 import io.tailrace.console.Words;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Audits topologies. It keeps nothing between two audits, so any leader can do the next. */
-public final class Auditor implements Completeness {
+public final class Auditor {
   /** No agent has a mark so old, and sums of ticks stay far from overflowing. */
   private static final long OLDEST_MILLIS = Duration.ofDays(36_500).toMillis();
 
@@ -32,36 +33,40 @@ public final class Auditor implements Completeness {
     this.parts = parts;
   }
 
-  @Override
-  public AuditResult check(String topology, Instant through, boolean finishFiles) {
+  /**
+   * Whether all that was written before an instant has been stored. Sinks are asked to finish the
+   * files that it waits for, which a later call then finds finished.
+   *
+   * @param through by this controller's clock. It is about when lines were written, whatever times
+   *     they or their hosts' clocks show
+   * @throws io.grpc.StatusRuntimeException if there is no such topology
+   */
+  public AuditResult check(String topology, Instant through) {
     try {
       return audit(
           AuditRequest.newBuilder()
               .setTopology(topology)
               .setAgoMillis(Long.MAX_VALUE)
               .setThroughMillis(through.toEpochMilli())
-              .setFinishFiles(finishFiles)
+              .setFinishFiles(true)
               .build());
     } catch (IOException e) {
       throw Status.UNAVAILABLE.withDescription(Commands.describe(e)).asRuntimeException();
     }
   }
 
-  /** Not for the leader's thread. */
+  /**
+   * Walks a topology once. That costs one small request to each host, and one more to each
+   * receiver. It blocks for up to a few seconds a tier, and so is not for the leader's thread.
+   *
+   * <p>An answer may err towards "not yet", never the other way. It can go back to "not yet", as
+   * when a host goes away or a dead letter is retried.
+   */
   public AuditResult audit(AuditRequest request) throws IOException {
     long time = System.currentTimeMillis();
     Interviews hosts = new Interviews(parts);
     long now = hosts.tickMillis();
-    long ago =
-        Math.max(
-            -OLDEST_MILLIS,
-            Math.min(
-                OLDEST_MILLIS,
-                request.hasThroughMillis()
-                    ? Math.min(
-                        request.getAgoMillis(),
-                        LongMath.saturatedSubtract(time, request.getThroughMillis()))
-                    : request.getAgoMillis()));
+    long ago = millisAgo(request, time);
     TopologyState state = Lookup.topology(parts.store(), request.getTopology());
     RollCall rollCall = new RollCall(parts, state);
     List<Wait> lags = rollCall.waits();
@@ -116,6 +121,15 @@ public final class Auditor implements Completeness {
         .addAllNotes(rollCall.notes())
         .addAllNotes(skewOf(walk, rollCall).stream().toList())
         .build();
+  }
+
+  /** How long before this time the request's instant lies; negative if that is yet to come. */
+  private static long millisAgo(AuditRequest request, long time) {
+    long ago = request.getAgoMillis();
+    if (request.hasThroughMillis()) {
+      ago = Math.min(ago, LongMath.saturatedSubtract(time, request.getThroughMillis()));
+    }
+    return Longs.constrainToRange(ago, -OLDEST_MILLIS, OLDEST_MILLIS);
   }
 
   private static Optional<String> skewOf(Walk walk, RollCall rollCall) {

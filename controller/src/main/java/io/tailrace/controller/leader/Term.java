@@ -3,7 +3,6 @@ package io.tailrace.controller.leader;
 import io.grpc.Status;
 import io.tailrace.controller.Parts;
 import io.tailrace.controller.Patience;
-import io.tailrace.controller.audit.Auditor;
 import io.tailrace.controller.audit.Leavers;
 import io.tailrace.controller.fleet.Fleet;
 import io.tailrace.controller.fleet.Presence;
@@ -55,7 +54,7 @@ public record Term(
         new Rollouts(parts),
         new Evictions(parts, revocations),
         new Leavers(parts),
-        Keepers.start(parts, new Auditor(parts)));
+        Keepers.start(parts));
   }
 
   public ClusterStore store() {

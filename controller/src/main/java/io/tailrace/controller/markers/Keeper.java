@@ -2,7 +2,7 @@ package io.tailrace.controller.markers;
 
 import io.grpc.StatusRuntimeException;
 import io.tailrace.controller.Parts;
-import io.tailrace.controller.audit.Completeness;
+import io.tailrace.controller.audit.Auditor;
 import io.tailrace.controller.store.Records;
 import io.tailrace.proto.audit.AuditResult;
 import io.tailrace.proto.plan.Component;
@@ -26,7 +26,6 @@ final class Keeper {
 
   private final Parts parts;
   private final String topology;
-  private final Completeness audits;
   private final Map<Component, Schedule> schedules = new LinkedHashMap<>();
 
   /** It stays until it is covered, or a flow that always lags would never get a marker. */
@@ -37,10 +36,9 @@ final class Keeper {
   private long pausedAt;
   private volatile List<String> notices = List.of();
 
-  Keeper(Parts parts, String topology, Completeness audits) {
+  Keeper(Parts parts, String topology) {
     this.parts = parts;
     this.topology = topology;
-    this.audits = audits;
   }
 
   /** For any thread. */
@@ -113,7 +111,7 @@ final class Keeper {
       return "a rollout is under way";
     }
     try {
-      AuditResult result = audits.check(topology, Instant.ofEpochMilli(instant), true);
+      AuditResult result = new Auditor(parts).check(topology, Instant.ofEpochMilli(instant));
       return result.getComplete() ? "" : Holds.causeOf(result);
     } catch (StatusRuntimeException e) {
       return "the audit failed: " + e.getStatus().getDescription();

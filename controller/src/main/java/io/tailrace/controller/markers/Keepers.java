@@ -2,7 +2,6 @@ package io.tailrace.controller.markers;
 
 import io.tailrace.cluster.Loop;
 import io.tailrace.controller.Parts;
-import io.tailrace.controller.audit.Completeness;
 import io.tailrace.proto.cluster.TopologyState;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,19 +21,17 @@ public final class Keepers implements AutoCloseable {
   private record Running(Keeper keeper, Loop loop) {}
 
   private final Parts parts;
-  private final Completeness audits;
   private final Loop loop = new Loop("markers", this::step);
   private final Map<String, Integer> seenRevisions = new HashMap<>();
   private final Map<String, Running> running = new ConcurrentHashMap<>();
   private boolean closed;
 
-  private Keepers(Parts parts, Completeness audits) {
+  private Keepers(Parts parts) {
     this.parts = parts;
-    this.audits = audits;
   }
 
-  public static Keepers start(Parts parts, Completeness audits) {
-    Keepers keepers = new Keepers(parts, audits);
+  public static Keepers start(Parts parts) {
+    Keepers keepers = new Keepers(parts);
     keepers.loop.start(TICK);
     return keepers;
   }
@@ -72,7 +69,7 @@ public final class Keepers implements AutoCloseable {
     if (!hasMarkers) {
       Optional.ofNullable(running.remove(topology)).ifPresent(ended -> ended.loop().close());
     } else if (!closed && !running.containsKey(topology)) {
-      Keeper keeper = new Keeper(parts, topology, audits);
+      Keeper keeper = new Keeper(parts, topology);
       Loop own = new Loop("markers of " + topology, keeper::step);
       running.put(topology, new Running(keeper, own));
       own.start(TICK);
