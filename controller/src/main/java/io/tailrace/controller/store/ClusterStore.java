@@ -218,28 +218,26 @@ public final class ClusterStore {
   }
 
   void deleteRevisionsBut(String topology, Set<Integer> kept) throws IOException {
-    if (exists(layout.revisions(topology))) {
-      List<String> paths = new ArrayList<>();
-      children(layout.revisions(topology))
-          .forEach(child -> paths.add(layout.revisions(topology) + "/" + child));
-      kept.forEach(number -> paths.remove(layout.revision(topology, number)));
-      writer.delete(paths);
-      paths.forEach(blueprints::remove);
-    }
+    String folder = layout.revisions(topology);
+    List<String> paths = new ArrayList<>();
+    zooKeeper.children(folder).forEach(child -> paths.add(folder + "/" + child));
+    kept.forEach(number -> paths.remove(layout.revision(topology, number)));
+    writer.delete(paths);
+    paths.forEach(blueprints::remove);
   }
 
   private void load() throws IOException {
     Optional<ClusterInfo> stored = zooKeeper.read(layout.cluster(), ClusterInfo.parser());
     createMissingFolders();
     clusterId = (stored.isPresent() ? stored.get() : createCluster()).getClusterId();
-    for (String name : children(layout.topologies())) {
+    for (String name : zooKeeper.children(layout.topologies())) {
       topologies.put(name, existing(layout.topology(name), TopologyState.parser()));
     }
     assignments.putAll(zooKeeper.readChildren(layout.agents(), Assignment.parser()));
     departures.load(zooKeeper);
     adoptStrayAssignments();
     for (String shelf : layout.planShelves()) {
-      planZnodes.addAll(children(shelf));
+      planZnodes.addAll(zooKeeper.children(shelf));
     }
     for (String hash : Sets.difference(planZnodes, unusedPlans())) {
       loadPlan(hash);
@@ -317,9 +315,5 @@ public final class ClusterStore {
 
   private boolean exists(String path) throws IOException {
     return zooKeeper.send(curator -> curator.checkExists().forPath(path) != null);
-  }
-
-  private List<String> children(String path) throws IOException {
-    return zooKeeper.send(curator -> curator.getChildren().forPath(path));
   }
 }

@@ -34,6 +34,10 @@ final class FencedWriter {
     }
   }
 
+  private interface Operation<T> {
+    CuratorOp of(TransactionOp op, T item) throws Exception;
+  }
+
   private final ZooKeeperClient zooKeeper;
   private final int epoch;
 
@@ -85,7 +89,7 @@ final class FencedWriter {
       while (to < writes.size() && bytes + writes.get(to).size() <= MOST_REQUEST_BYTES) {
         bytes += writes.get(to++).size();
       }
-      commit(writes.subList(from, to));
+      commit(writes.subList(from, to), this::signed);
       from = to;
     }
   }
@@ -93,32 +97,27 @@ final class FencedWriter {
   /** Deletes znodes that exist and have no children. */
   void delete(List<String> paths) throws IOException {
     for (List<String> part : Lists.partition(paths, DELETIONS_PER_REQUEST)) {
-      zooKeeper.send(
-          curator -> {
-            TransactionOp op = curator.transactionOp();
-            List<CuratorOp> ops = new ArrayList<>();
-            ops.add(op.check().withVersion(epoch).forPath(zooKeeper.layout().leader()));
-            for (String path : part) {
-              ops.add(op.delete().forPath(path));
-            }
-            return curator.transaction().forOperations(ops);
-          });
+      commit(part, (op, path) -> op.delete().forPath(path));
     }
   }
 
-  private void commit(List<Write> writes) throws IOException {
+  private CuratorOp signed(TransactionOp op, Write write) throws Exception {
+    String path = write.path();
+    byte[] data = zooKeeper.sign(path, write.data());
+    return write.create()
+        ? op.create().withACL(zooKeeper.aclOf(path)).forPath(path, data)
+        : op.setData().forPath(path, data);
+  }
+
+  /** One transaction, which fails unless the epoch is still this one. */
+  private <T> void commit(List<T> items, Operation<T> operation) throws IOException {
     zooKeeper.send(
         curator -> {
           TransactionOp op = curator.transactionOp();
           List<CuratorOp> ops = new ArrayList<>();
           ops.add(op.check().withVersion(epoch).forPath(zooKeeper.layout().leader()));
-          for (Write write : writes) {
-            String path = write.path();
-            byte[] signed = zooKeeper.sign(path, write.data());
-            ops.add(
-                write.create()
-                    ? op.create().withACL(zooKeeper.aclOf(path)).forPath(path, signed)
-                    : op.setData().forPath(path, signed));
+          for (T item : items) {
+            ops.add(operation.of(op, item));
           }
           return curator.transaction().forOperations(ops);
         });
