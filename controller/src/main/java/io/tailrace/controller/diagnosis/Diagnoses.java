@@ -2,7 +2,6 @@ package io.tailrace.controller.diagnosis;
 
 import io.tailrace.controller.fleet.Presence;
 import io.tailrace.controller.fleet.Rates;
-import io.tailrace.controller.fleet.ReportWindow;
 import io.tailrace.controller.leader.Term;
 import io.tailrace.proto.cluster.Assignment;
 import io.tailrace.proto.control.ClusterStatus;
@@ -11,7 +10,6 @@ import io.tailrace.proto.control.TopologySummary;
 import io.tailrace.proto.flow.FlowGraph;
 import io.tailrace.proto.identity.Enrolment;
 import io.tailrace.proto.why.Explanation;
-import io.tailrace.topology.flow.Graphs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +34,7 @@ public final class Diagnoses {
     long now = System.currentTimeMillis();
     List<FlowGraph> graphs = new ArrayList<>();
     for (TopologySummary topology : status.getTopologiesList()) {
-      int revision = topology.getProblem().isEmpty() ? topology.getRevision() : 0;
-      graphs.add(Graphs.of(term.store().blueprint(topology.getName(), revision)));
+      graphs.add(term.flows().shape(topology));
     }
     List<Host> hosts = status.getNodesList().stream().map(this::host).toList();
     return new Snapshot(
@@ -48,11 +45,7 @@ public final class Diagnoses {
     String agent = status.getAgent();
     Presence presence = term.parts().presence();
     Assignment assignment = term.store().assignment(agent);
-    ReportWindow window = term.fleet().window(agent);
-    Optional<Rates> rates =
-        window.hasRates() && presence.isPresent(agent)
-            ? Optional.of(window.of(status.getTopology()))
-            : Optional.empty();
+    Optional<Rates> rates = presence.rates(status.getTopology(), agent);
     return new Host(
         status,
         term.store().plan(assignment, status.getTopology()).plan(),

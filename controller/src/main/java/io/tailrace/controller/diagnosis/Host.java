@@ -1,6 +1,7 @@
 package io.tailrace.controller.diagnosis;
 
 import io.tailrace.controller.fleet.Rates.Rate;
+import io.tailrace.controller.status.Nodes;
 import io.tailrace.proto.control.NodeStatus;
 import io.tailrace.proto.control.Refusal;
 import io.tailrace.proto.health.ComponentReport;
@@ -40,10 +41,8 @@ record Host(
     return status.getTopology();
   }
 
-  /** Whether its last report, if any, says nothing of the present. */
   boolean isAbsent() {
-    return status.getState() == NodeStatus.State.DOWN
-        || status.getState() == NodeStatus.State.STALE;
+    return Nodes.isSilent(status);
   }
 
   /** How far its clock is ahead of the controller's. */

@@ -97,6 +97,14 @@ public final class Presence {
         : Optional.empty();
   }
 
+  /** Unless the agent is away, or has not reported often enough to tell. */
+  public Optional<Rates> rates(String topology, String agent) {
+    ReportWindow window = fleet.window(agent);
+    return window.hasRates() && isPresent(agent)
+        ? Optional.of(window.of(topology))
+        : Optional.empty();
+  }
+
   /** Why an agent is too old for a plan, if it is. */
   public Optional<String> lack(String agent, Collection<String> features) {
     return fleet

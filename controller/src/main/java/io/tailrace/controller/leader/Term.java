@@ -70,7 +70,7 @@ public record Term(
   }
 
   public Flows flows() {
-    return new Flows(store(), fleet(), parts.presence(), overview());
+    return new Flows(store(), parts.presence(), overview());
   }
 
   /** Does what is due. For the leader's thread. */

@@ -2,6 +2,7 @@ package io.tailrace.controller.metrics;
 
 import com.google.common.collect.Comparators;
 import io.tailrace.controller.fleet.Reports;
+import io.tailrace.controller.status.Nodes;
 import io.tailrace.monitoring.Figures;
 import io.tailrace.monitoring.Gauge;
 import io.tailrace.monitoring.Scope;
@@ -70,10 +71,7 @@ final class FleetComponents {
   }
 
   private Seen add(NodeStatus node, Seen before, String run, long nowNanos) {
-    boolean speaks =
-        !node.hasMute()
-            && node.getState() != NodeStatus.State.DOWN
-            && node.getState() != NodeStatus.State.STALE;
+    boolean speaks = !node.hasMute() && !Nodes.isSilent(node);
     Map<String, Figures> components = new HashMap<>();
     for (ComponentReport report : node.getComponentsList()) {
       // A hop's receivers would be as many series as there are collectors.

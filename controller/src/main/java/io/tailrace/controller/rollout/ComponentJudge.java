@@ -44,7 +44,7 @@ final class ComponentJudge {
   /** Each age is by one clock, so the agent's and the controller's need not agree. */
   static boolean predates(Rollout rollout, NodeStatus node, ComponentReport component) {
     long now = node.getReportTimeMillis() + node.getReportAgeMillis();
-    long rolloutAge = System.currentTimeMillis() - rollout.getStartedMillis();
+    long rolloutAge = Records.age(rollout).toMillis();
     return component.getProblemsList().stream()
         .anyMatch(problem -> now - problem.getSinceMillis() > rolloutAge);
   }
@@ -143,8 +143,7 @@ final class ComponentJudge {
 
   /** Such a sink looks well, and stores nothing. */
   private void judgeSetAside(NodeStatus node) {
-    Duration age =
-        Duration.ofMillis(System.currentTimeMillis() - state.getRollout().getStartedMillis());
+    Duration age = Records.age(state.getRollout());
     if (state.getRollout().getPhase() != Rollout.Phase.ROLLING_OUT
         || !parts.fleet().activity(node.getAgent()).beganSettingAside(state.getName(), age)) {
       return;

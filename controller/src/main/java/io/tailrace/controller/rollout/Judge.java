@@ -128,8 +128,7 @@ final class Judge {
    * @param leaderIsReachable without which it means nothing that a host never came to this leader
    */
   private void blameVanishing(List<String> agents, List<Fault> away, boolean leaderIsReachable) {
-    Duration age =
-        Duration.ofMillis(System.currentTimeMillis() - state.getRollout().getStartedMillis());
+    Duration age = Records.age(state.getRollout());
     Set<String> overdue =
         away.stream()
             .filter(fault -> fault.getKind() == Kind.ABSENT)

@@ -3,10 +3,8 @@ package io.tailrace.controller.status;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Lists;
-import io.tailrace.controller.fleet.Fleet;
 import io.tailrace.controller.fleet.Presence;
 import io.tailrace.controller.fleet.Rates;
-import io.tailrace.controller.fleet.ReportWindow;
 import io.tailrace.controller.fleet.Reports;
 import io.tailrace.controller.store.ClusterStore;
 import io.tailrace.proto.control.NodeStatus;
@@ -44,13 +42,11 @@ public final class Flows {
           .thenComparing(row -> row.host().getTopology());
 
   private final ClusterStore store;
-  private final Fleet fleet;
   private final Presence presence;
   private final Overview overview;
 
-  public Flows(ClusterStore store, Fleet fleet, Presence presence, Overview overview) {
+  public Flows(ClusterStore store, Presence presence, Overview overview) {
     this.store = store;
-    this.fleet = fleet;
     this.presence = presence;
     this.overview = overview;
   }
@@ -99,7 +95,7 @@ public final class Flows {
   }
 
   /** A topology whose revision is damaged is drawn from its hosts' reports alone. */
-  private FlowGraph shape(TopologySummary topology) throws IOException {
+  public FlowGraph shape(TopologySummary topology) throws IOException {
     int revision = topology.getProblem().isEmpty() ? topology.getRevision() : 0;
     return Graphs.of(store.blueprint(topology.getName(), revision)).toBuilder()
         .setRevision(topology.getRevision())
@@ -107,12 +103,8 @@ public final class Flows {
   }
 
   private Traffic add(NodeStatus host, LiveGraph graph) {
-    ReportWindow window = fleet.window(host.getAgent());
-    if (!window.hasRates() || !presence.isPresent(host.getAgent())) {
-      return graph.add(host, component -> Optional.empty());
-    }
-    Rates rates = window.of(host.getTopology());
-    return graph.add(host, component -> Optional.of(rates.of(component)));
+    Optional<Rates> rates = presence.rates(host.getTopology(), host.getAgent());
+    return graph.add(host, component -> rates.map(known -> known.of(component)));
   }
 
   private static HostFlow hostFlow(Row row, Delays delays) {

@@ -77,7 +77,7 @@ final class LiveGraph {
       }
     }
     Nodes.namesOn(host).forEach(name -> node(name).hosts().add(host));
-    if (host.getState() == NodeStatus.State.DOWN || host.getState() == NodeStatus.State.STALE) {
+    if (Nodes.isSilent(host)) {
       silentHosts++;
     }
     return own.traffic();

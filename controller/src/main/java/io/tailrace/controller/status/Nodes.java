@@ -84,6 +84,11 @@ public final class Nodes {
     return node.getStateValue() < State.LEAVING_VALUE && !node.hasMute();
   }
 
+  /** Whether its last report, if any, says nothing of the present. */
+  public static boolean isSilent(NodeStatus node) {
+    return node.getState() == State.DOWN || node.getState() == State.STALE;
+  }
+
   /** The nodes that it is to run, and then those that it still drains. */
   static Set<String> namesOn(NodeStatus node) {
     Set<String> names = new LinkedHashSet<>(node.getNodeNamesList());

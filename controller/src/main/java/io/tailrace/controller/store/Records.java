@@ -5,6 +5,7 @@ import io.tailrace.proto.cluster.Placement;
 import io.tailrace.proto.cluster.Rollout;
 import io.tailrace.proto.cluster.TopologyState;
 import io.tailrace.proto.cluster.Trial;
+import java.time.Duration;
 
 /** What follows from stored records alone. */
 public final class Records {
@@ -13,6 +14,10 @@ public final class Records {
   public static boolean isActive(Rollout rollout) {
     return rollout.getPhase() == Rollout.Phase.ROLLING_OUT
         || rollout.getPhase() == Rollout.Phase.ROLLING_BACK;
+  }
+
+  public static Duration age(Rollout rollout) {
+    return Duration.ofMillis(System.currentTimeMillis() - rollout.getStartedMillis());
   }
 
   /** The revision that agents are leaving, or the current one if none is. */
