@@ -1,7 +1,6 @@
 package io.tailrace.controller.diagnosis;
 
 import io.tailrace.proto.health.Condition.Cause;
-import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.why.Diagnosis;
 import io.tailrace.proto.why.Diagnosis.Effect;
 import io.tailrace.proto.why.Explanation;
@@ -12,7 +11,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -121,18 +119,7 @@ final class Diagnoser {
       String error =
           unused ? "no topology names it, or matches its labels" : "no topology has been applied";
       return List.of(
-          new Finding(
-              Cause.NO_TOPOLOGY,
-              Effect.SILENT,
-              "",
-              "",
-              "",
-              name,
-              error,
-              OptionalLong.empty(),
-              List.of(),
-              List.of(),
-              Component.getDefaultInstance()));
+          Finding.ofNode(Cause.NO_TOPOLOGY, Effect.SILENT, "", "", name, error, List.of()));
     }
     return snapshot.topologies().stream()
         .filter(topology -> !topology.getProblem().isEmpty())
@@ -142,6 +129,7 @@ final class Diagnoser {
                     Cause.PLAN_REFUSED,
                     Effect.WARNING,
                     topology.getName(),
+                    "",
                     "",
                     topology.getProblem(),
                     List.of()))

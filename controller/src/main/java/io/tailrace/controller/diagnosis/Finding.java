@@ -46,16 +46,22 @@ record Finding(
         part.plan.getSinksCount() == 1 ? part.plan.getSinks(0) : Component.getDefaultInstance());
   }
 
-  /** For a cause that lies in no host. */
+  /** For a cause that lies in no component. */
   static Finding ofNode(
-      Cause cause, Effect effect, String topology, String node, String error, List<Part> behind) {
+      Cause cause,
+      Effect effect,
+      String topology,
+      String node,
+      String agent,
+      String error,
+      List<Part> behind) {
     return new Finding(
         cause,
         effect,
         topology,
         node,
         "",
-        "",
+        agent,
         error,
         OptionalLong.empty(),
         List.of(),

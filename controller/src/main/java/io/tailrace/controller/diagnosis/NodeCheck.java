@@ -4,13 +4,11 @@ import io.tailrace.proto.flow.FlowEdge;
 import io.tailrace.proto.flow.FlowGraph;
 import io.tailrace.proto.flow.FlowNode;
 import io.tailrace.proto.health.Condition.Cause;
-import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.why.Diagnosis.Effect;
+import io.tailrace.topology.model.Labels;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Finds the nodes of one topology that no host runs. */
@@ -49,39 +47,22 @@ final class NodeCheck {
         !senders.isEmpty() ? Effect.STUCK : sinks.isEmpty() ? Effect.SILENT : Effect.WARNING;
     String topology = graph.getTopology();
     if (members.isEmpty() && node.getGroup()) {
-      String labels =
-          new TreeMap<>(node.getMatchMap())
-              .entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
+      String error = "no agent has the labels " + Labels.text(node.getMatchMap());
       return Optional.of(
-          Finding.ofNode(
-              Cause.EMPTY_GROUP,
-              effect,
-              topology,
-              node.getName(),
-              "no agent has the labels " + labels,
-              senders));
+          Finding.ofNode(Cause.EMPTY_GROUP, effect, topology, node.getName(), "", error, senders));
     } else if (!members.isEmpty() && members.stream().allMatch(Host::drained)) {
       return Optional.of(drained(members.get(0), node.getName(), effect, senders));
     } else if (!senders.isEmpty()) {
       String error = "none of its hosts has been seen to receive yet";
       return Optional.of(
-          Finding.ofNode(Cause.NO_RECEIVER, effect, topology, node.getName(), error, senders));
+          Finding.ofNode(Cause.NO_RECEIVER, effect, topology, node.getName(), "", error, senders));
     }
     return Optional.empty();
   }
 
   static Finding drained(Host host, String node, Effect effect, List<Part> senders) {
-    return new Finding(
-        Cause.DRAINED,
-        effect,
-        host.topology(),
-        node,
-        "",
-        host.agent(),
-        "an operator took it out of service",
-        OptionalLong.empty(),
-        List.of(),
-        senders,
-        Component.getDefaultInstance());
+    String error = "an operator took it out of service";
+    return Finding.ofNode(
+        Cause.DRAINED, effect, host.topology(), node, host.agent(), error, senders);
   }
 }
