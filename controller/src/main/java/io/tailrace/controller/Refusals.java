@@ -13,6 +13,7 @@ import java.util.Optional;
 /** The ways in which the controller turns a request down. */
 public final class Refusals {
   private static final int MOST_MISTAKES = 20;
+  private static final int MOST_REASON_CHARACTERS = 200;
 
   private Refusals() {}
 
@@ -51,6 +52,20 @@ public final class Refusals {
     }
   }
 
+  /** For an operator's word, such as "a mute", that others will read later. */
+  public static void requireReason(String what, String reason) {
+    require(
+        !reason.isBlank() && reason.length() <= MOST_REASON_CHARACTERS,
+        what + " needs a reason, of up to " + MOST_REASON_CHARACTERS + " characters");
+  }
+
+  /** A request names a source or sink, and not which of these topologies it means. */
+  public static StatusRuntimeException ambiguous(String component, List<String> topologies) {
+    return invalid(
+        "several topologies have %s; add --topology %s"
+            .formatted(quoted(component), String.join(" or ", topologies)));
+  }
+
   public static StatusRuntimeException denied(String why) {
     return Status.PERMISSION_DENIED.withDescription(why).asRuntimeException();
   }
@@ -59,9 +74,18 @@ public final class Refusals {
     return Status.RESOURCE_EXHAUSTED.withDescription(why).asRuntimeException();
   }
 
+  /** The cluster has as many of a kind as it may. */
+  public static StatusRuntimeException full(int most, String kind, String remedy) {
+    return overLimit("the cluster has its limit of " + Words.count(most, kind) + "; " + remedy);
+  }
+
   /** The request is well formed, and the cluster is not in a state for it. */
   public static StatusRuntimeException notNow(String why) {
     return Status.FAILED_PRECONDITION.withDescription(why).asRuntimeException();
+  }
+
+  public static StatusRuntimeException deleted(String topology) {
+    return notNow(topology + " is deleted; 'ctl history' lists its revisions");
   }
 
   /** Worth repeating in a moment. */

@@ -31,7 +31,6 @@ import org.slf4j.LoggerFactory;
 /** Has the hosts that keep gaps note who accepts them, and why. Not for the leader's thread. */
 public final class Acknowledger {
   private static final Logger LOG = LoggerFactory.getLogger(Acknowledger.class);
-  private static final int MOST_REASON_CHARACTERS = 200;
   private static final int MOST_IDS = 1_000;
   private static final int STORE_SECONDS = 30;
 
@@ -123,10 +122,8 @@ public final class Acknowledger {
   }
 
   private static void check(AckRequest request) {
-    if (request.getReason().isBlank() || request.getReason().length() > MOST_REASON_CHARACTERS) {
-      throw Refusals.invalid(
-          "an acknowledgement needs a reason, of up to " + MOST_REASON_CHARACTERS + " characters");
-    } else if (request.getAll() == (request.getIdsCount() > 0)) {
+    Refusals.requireReason("an acknowledgement", request.getReason());
+    if (request.getAll() == (request.getIdsCount() > 0)) {
       throw Refusals.invalid("name the gaps by their ids, or give --all");
     } else if (request.getIdsCount() > MOST_IDS) {
       throw Refusals.invalid("name at most " + MOST_IDS + " gaps at once, or give --all");

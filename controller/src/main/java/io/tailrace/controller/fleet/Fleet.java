@@ -2,7 +2,6 @@ package io.tailrace.controller.fleet;
 
 import io.grpc.Status;
 import io.tailrace.cluster.Rpc;
-import io.tailrace.console.Words;
 import io.tailrace.controller.Patience;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.store.ClusterStore;
@@ -242,7 +241,7 @@ public final class Fleet {
   private void checkNewcomer(Registration claim) {
     Assignment owner = store.assignment(claim.getAgent());
     if (!store.agents().contains(claim.getAgent()) && store.agents().size() >= MOST_AGENTS) {
-      throw Refusals.overLimit("the cluster has its limit of " + Words.count(MOST_AGENTS, "agent"));
+      throw Refusals.full(MOST_AGENTS, "agent", "forget some");
     }
     // Otherwise a duplicate could take the name by being the first to find a new leader.
     if (owner.getIdentity().equals(claim.getIdentity())

@@ -149,8 +149,7 @@ final class Joining {
     String name = request.getName();
     if (registry.agent(name).isEmpty()) {
       if (registry.agents().size() >= Fleet.MOST_AGENTS) {
-        throw Refusals.overLimit(
-            "the cluster has its limit of " + Words.count(Fleet.MOST_AGENTS, "agent"));
+        throw Refusals.full(Fleet.MOST_AGENTS, "agent", "forget some");
       }
     } else if (!request.getReplace() || !token.getReplace()) {
       LOG.error("Refused to let a second host join as {}", name);

@@ -4,7 +4,6 @@ import io.grpc.stub.StreamObserver;
 import io.tailrace.cluster.identity.JoinToken;
 import io.tailrace.cluster.identity.Member;
 import io.tailrace.cluster.identity.Role;
-import io.tailrace.console.Words;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.api.Calls;
 import io.tailrace.controller.leader.Leadership;
@@ -129,9 +128,9 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
               Member.isName(name),
               Printable.quoted(name)
                   + " is not a context's name: that has letters, digits and _ . @ -");
-          Refusals.require(
-              term.registry().contexts().size() < MOST_CONTEXTS,
-              "the cluster has its limit of " + Words.count(MOST_CONTEXTS, "context"));
+          if (term.registry().contexts().size() >= MOST_CONTEXTS) {
+            throw Refusals.full(MOST_CONTEXTS, "context", "revoke some");
+          }
           Member member = Member.create(request.getAdmin() ? Role.ADMIN : Role.VIEWER, name);
           Enrolment.Builder enrolment =
               Joining.enrolment(member, request.getPublicKey())

@@ -3,7 +3,6 @@ package io.tailrace.controller.identity;
 import com.google.protobuf.ByteString;
 import io.tailrace.cluster.Formats;
 import io.tailrace.cluster.identity.JoinToken;
-import io.tailrace.console.Words;
 import io.tailrace.controller.Refusals;
 import io.tailrace.controller.store.MemberStore;
 import io.tailrace.proto.identity.Token;
@@ -64,8 +63,7 @@ final class Tokens {
       }
     }
     if (byId.size() >= MOST) {
-      throw Refusals.overLimit(
-          "the cluster has its limit of " + Words.count(MOST, "token") + "; revoke some");
+      throw Refusals.full(MOST, "token", "revoke some");
     }
     Token token =
         wanted.toBuilder()

@@ -30,7 +30,6 @@ import org.slf4j.LoggerFactory;
 public final class AgentRecords {
   private static final Logger LOG = LoggerFactory.getLogger(AgentRecords.class);
   private static final Duration LONGEST_MUTE = Duration.ofDays(90);
-  private static final int MOST_REASON_CHARACTERS = 200;
 
   private final ClusterStore store;
   private final Fleet fleet;
@@ -47,15 +46,7 @@ public final class AgentRecords {
   /** Changes all of them or, if that would leave one without a plan, none. */
   public void label(LabelRequest request) throws IOException {
     List<Assignment> before = known(request.getAgentsList());
-    request
-        .getSetMap()
-        .forEach(
-            (key, value) ->
-                Labels.mistakeIn(key, value)
-                    .ifPresent(
-                        why -> {
-                          throw Refusals.invalid(why);
-                        }));
+    request.getSetMap().forEach((key, value) -> Refusals.requireNo(Labels.mistakeIn(key, value)));
     List<String> had = mistakes(request.getAgentsList());
     for (String agent : request.getAgentsList()) {
       assigner.change(
@@ -94,11 +85,8 @@ public final class AgentRecords {
               + LONGEST_MUTE.toDays()
               + "d; 'ctl agents forget' is for a host that is gone");
     }
-    if (request.getMillis() > 0
-        && (request.getReason().isBlank()
-            || request.getReason().length() > MOST_REASON_CHARACTERS)) {
-      throw Refusals.invalid(
-          "a mute needs a reason, of up to " + MOST_REASON_CHARACTERS + " characters");
+    if (request.getMillis() > 0) {
+      Refusals.requireReason("a mute", request.getReason());
     }
     Mute mute =
         Mute.newBuilder()

@@ -1,7 +1,6 @@
 package io.tailrace.controller.operate;
 
 import static io.tailrace.topology.text.Printable.quoted;
-import static java.util.stream.Collectors.joining;
 
 import io.tailrace.console.Backlogs;
 import io.tailrace.console.Words;
@@ -225,11 +224,7 @@ public final class Sinks {
       }
     }
     if (found.size() > 1) {
-      throw Refusals.invalid(
-          "several topologies have %s; add --topology %s"
-              .formatted(
-                  quoted(sink),
-                  found.stream().map(TopologyState::getName).collect(joining(" or "))));
+      throw Refusals.ambiguous(sink, found.stream().map(TopologyState::getName).toList());
     }
     return found.stream().findFirst().orElseThrow(() -> Refusals.notFound("sink", sink, known));
   }

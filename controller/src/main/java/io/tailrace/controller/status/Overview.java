@@ -131,7 +131,7 @@ public final class Overview {
     TopologyState state = Lookup.topology(store, request.getTopology());
     int number = request.getRevision() == 0 ? state.getRevision() : request.getRevision();
     if (number == 0) {
-      throw Refusals.notNow(state.getName() + " is deleted; 'ctl history' lists its revisions");
+      throw Refusals.deleted(state.getName());
     }
     return store
         .revision(state.getName(), number)

@@ -32,7 +32,7 @@ record Scope(String topology, String node, String agent) {
     if (!topology.isEmpty()
         && hosts.isEmpty()
         && Lookup.topology(store, topology).getRevision() == 0) {
-      throw Refusals.notNow(topology + " is deleted; 'ctl history' lists its revisions");
+      throw Refusals.deleted(topology);
     }
     if (!node.isEmpty()) {
       Set<String> known = new TreeSet<>();

@@ -1,9 +1,9 @@
 package io.tailrace.controller.tap;
 
-import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.tailrace.console.Words;
+import io.tailrace.controller.Refusals;
 import io.tailrace.controller.api.Calls;
 import io.tailrace.controller.fleet.Fleet;
 import io.tailrace.controller.identity.Caller;
@@ -38,10 +38,8 @@ public final class TapService extends TapsGrpc.TapsImplBase {
     stream.setOnCancelHandler(() -> {});
     if (!places.tryAcquire()) {
       reply.onError(
-          Status.RESOURCE_EXHAUSTED
-              .withDescription(
-                  TapLimits.TAPS_AT_ONCE + " taps are open, which is the limit; try again later")
-              .asRuntimeException());
+          Refusals.overLimit(
+              TapLimits.TAPS_AT_ONCE + " taps are open, which is the limit; try again later"));
       return;
     }
     Caller caller = Caller.current();

@@ -45,9 +45,7 @@ record TapTarget(String topology, String component, boolean sink) {
     if (found.isEmpty()) {
       throw unknown(name, all.stream().map(TapTarget::component).distinct().toList());
     } else if (topologies.size() > 1) {
-      throw Refusals.invalid(
-          "several topologies have %s; add --topology %s"
-              .formatted(quoted(name), String.join(" or ", topologies)));
+      throw Refusals.ambiguous(name, topologies);
     } else if (found.size() > 1) {
       throw Refusals.invalid(
           quoted(name) + " is a source and also a sink; add --kind source or --kind sink");
