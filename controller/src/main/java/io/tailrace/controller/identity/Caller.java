@@ -2,7 +2,6 @@ package io.tailrace.controller.identity;
 
 import com.google.protobuf.ByteString;
 import io.grpc.Context;
-import io.tailrace.cluster.Formats;
 import io.tailrace.cluster.identity.Authority;
 import io.tailrace.cluster.identity.Member;
 import io.tailrace.proto.identity.Enrolment;
@@ -27,13 +26,8 @@ public record Caller(Member member, Enrolment enrolment) {
     Member member = Member.of(certificate);
     return new Caller(
         member,
-        Enrolment.newBuilder()
-            .setFormatVersion(Formats.VERSION)
-            .setRole(member.role().toString())
-            .setName(member.name())
-            .setId(member.enrolment())
+        Registry.enrolmentOf(member, ByteString.copyFrom(certificate.getPublicKey().getEncoded()))
             .setGrant(Authority.grantIn(certificate))
-            .setPublicKey(ByteString.copyFrom(certificate.getPublicKey().getEncoded()))
             .setExpiresMillis(certificate.getNotAfter().toInstant().toEpochMilli())
             .build());
   }

@@ -5,7 +5,6 @@ import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.tailrace.cluster.Formats;
 import io.tailrace.cluster.identity.JoinToken;
 import io.tailrace.cluster.identity.Keys;
 import io.tailrace.cluster.identity.Member;
@@ -97,7 +96,7 @@ final class Joining {
             System.currentTimeMillis(),
             holder.map(it -> it.getGrant().getEnrolledMillis() + 1).orElse(0L));
     Enrolment fresh =
-        enrolment(Member.create(Role.AGENT, name), request.getPublicKey())
+        Registry.enrolmentOf(Member.create(Role.AGENT, name), request.getPublicKey())
             .setGrant(Grant.newBuilder().setEnrolledMillis(enrolled).putAllLabels(labels))
             .build();
     Refusals.require(
@@ -109,15 +108,6 @@ final class Joining {
     registry.tokens().remember(used);
     LOG.info("Agent {} joined, with token {}", name, token.getId());
     return enrolment;
-  }
-
-  static Enrolment.Builder enrolment(Member member, ByteString publicKey) {
-    return Enrolment.newBuilder()
-        .setFormatVersion(Formats.VERSION)
-        .setRole(member.role().toString())
-        .setName(member.name())
-        .setId(member.enrolment())
-        .setPublicKey(publicKey);
   }
 
   static PublicKey keyIn(ByteString encoded) {

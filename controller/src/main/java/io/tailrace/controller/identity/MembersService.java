@@ -133,7 +133,7 @@ public final class MembersService extends MembersGrpc.MembersImplBase {
           }
           Member member = Member.create(request.getAdmin() ? Role.ADMIN : Role.VIEWER, name);
           Enrolment.Builder enrolment =
-              Joining.enrolment(member, request.getPublicKey())
+              Registry.enrolmentOf(member, request.getPublicKey())
                   .setGrant(Grant.newBuilder().setEnrolledMillis(System.currentTimeMillis()));
           Admission admission = certify(enrolment.build(), term.registry());
           LOG.info("{} made a context for {}", creator, member);

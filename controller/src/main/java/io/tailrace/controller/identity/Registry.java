@@ -1,5 +1,6 @@
 package io.tailrace.controller.identity;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.tailrace.cluster.Formats;
 import io.tailrace.cluster.identity.Member;
@@ -48,6 +49,15 @@ public final class Registry {
 
   public static Member memberOf(Enrolment enrolment) {
     return new Member(Role.of(enrolment.getRole()), enrolment.getName(), enrolment.getId());
+  }
+
+  static Enrolment.Builder enrolmentOf(Member member, ByteString publicKey) {
+    return Enrolment.newBuilder()
+        .setFormatVersion(Formats.VERSION)
+        .setRole(member.role().toString())
+        .setName(member.name())
+        .setId(member.enrolment())
+        .setPublicKey(publicKey);
   }
 
   Tokens tokens() {
