@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** A cluster's certificate authority. It needs Bouncy Castle, which only controllers have. */
 public record Authority(PrivateKey key, X509Certificate certificate) {
   /** A certificate is valid from this long before it is made, for hosts whose clocks are behind. */
-  public static final Duration CLOCK_SKEW = Duration.ofDays(1);
+  private static final Duration CLOCK_SKEW = Duration.ofDays(1);
 
   private static final Duration OWN_LIFETIME = Duration.ofDays(30 * 365);
 

@@ -4,6 +4,7 @@ import io.tailrace.cluster.Formats;
 import io.tailrace.cluster.StateFiles;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Output;
+import io.tailrace.console.Words;
 import io.tailrace.controller.EnsembleOptions;
 import io.tailrace.controller.FolderOption;
 import io.tailrace.proto.identity.Backup;
@@ -16,7 +17,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -94,7 +94,7 @@ public final class BackupCommands {
       output.json(new Result(source.file, backup, notes));
       output.say(
           "Restored the cluster as it was at %s. Start the controller."
-              .formatted(Instant.ofEpochSecond(backup.getCreatedMillis() / 1000)));
+              .formatted(Words.time(backup.getCreatedMillis())));
       return 0;
     }
   }

@@ -51,10 +51,10 @@ public final class AgentRecords {
     for (String agent : request.getAgentsList()) {
       assigner.change(
           agent,
-          next ->
-              request
-                  .getRemoveList()
-                  .forEach(next.putAllLabels(request.getSetMap())::removeLabels));
+          next -> {
+            next.putAllLabels(request.getSetMap());
+            request.getRemoveList().forEach(next::removeLabels);
+          });
     }
     List<String> mistakes = mistakes(request.getAgentsList());
     mistakes.removeAll(had);

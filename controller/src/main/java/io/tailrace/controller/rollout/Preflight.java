@@ -118,14 +118,14 @@ final class Preflight {
       boolean stops =
           !finding.getAdvisory()
               && !Records.isMuted(parts.store().assignment(agent))
-              && !isDoneFor(agent, finding.getComponent());
+              && !failsAnyway(agent, finding.getComponent());
       (stops ? faults : warnings)
           .add(fault(Kind.REFUSED, agent, finding.getComponent(), finding.getCause()));
     }
   }
 
   /** What fails already, or sends to an agent that is away, must not block a change. */
-  private boolean isDoneFor(String agent, String component) {
+  private boolean failsAnyway(String agent, String component) {
     return Plans.sinks(proposed.planOf(agent))
             .filter(sink -> sink.getName().equals(component) && sink.hasPeer())
             .map(Component::getPeer)

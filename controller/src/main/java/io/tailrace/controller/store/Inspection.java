@@ -96,7 +96,7 @@ public final class Inspection {
     }
   }
 
-  public static boolean isGenuine(ZooKeeperClient zooKeeper, String path) throws IOException {
+  private static boolean isGenuine(ZooKeeperClient zooKeeper, String path) throws IOException {
     try {
       zooKeeper.verify(path, zooKeeper.unverified(path).orElse(new byte[0]));
       return true;
