@@ -8,7 +8,6 @@ import io.tailrace.proto.control.ControllerMessage;
 import io.tailrace.topology.audit.Walk;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -46,7 +45,7 @@ final class Interviews implements Walk.Hosts {
 
   Map<String, Walk.Answer> exchange(Map<String, ControllerMessage.Builder> requests) {
     Duration timeout = TIMEOUT.plus(TIMEOUT_PER_HOST.multipliedBy(requests.size()));
-    Map<String, CompletableFuture<Optional<Walk.Answer>>> replies = new TreeMap<>();
+    Map<String, CompletableFuture<Walk.Answer>> replies = new TreeMap<>();
     requests.forEach(
         (agent, request) ->
             parts
@@ -62,10 +61,8 @@ final class Interviews implements Walk.Hosts {
     replies.forEach(
         (agent, reply) -> {
           try {
-            Walk.Answer answer = reply.join().orElse(null);
-            if (answer == null) {
-              failures.put(agent, "version " + versionOf(agent) + " is too old for audits");
-            } else if (answer.audit().getError().isEmpty()) {
+            Walk.Answer answer = reply.join();
+            if (answer.audit().getError().isEmpty()) {
               answers.put(agent, answer);
             } else {
               failures.put(agent, answer.audit().getError());
@@ -81,14 +78,7 @@ final class Interviews implements Walk.Hosts {
     return answers;
   }
 
-  /** An older agent answers a request that it does not know with nothing. */
-  private Optional<Walk.Answer> stamp(AgentReply reply) {
-    return reply.hasAudit()
-        ? Optional.of(new Walk.Answer(reply.getAudit(), tickMillis()))
-        : Optional.empty();
-  }
-
-  private String versionOf(String agent) {
-    return parts.store().assignment(agent).getVersion();
+  private Walk.Answer stamp(AgentReply reply) {
+    return new Walk.Answer(reply.getAudit(), tickMillis());
   }
 }

@@ -72,9 +72,8 @@ final class TappedHost {
     }
     awaited = null;
     try {
-      AgentReply reply = answer.join();
-      TapSample sample = reply.getTap();
-      trouble = reply.hasTap() ? sample.getError() : "its version cannot be tapped; upgrade it";
+      TapSample sample = answer.join().getTap();
+      trouble = sample.getError();
       poll.clearMarks().putAllMarks(sample.getMarksMap());
       reports = sample.getReportsList();
       passed += sample.getPassed();
