@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -151,6 +152,11 @@ public final class Fleet {
         .map(session -> session.ask(request, timeout))
         .orElseGet(() -> CompletableFuture.failedFuture(Status.UNAVAILABLE.asException()))
         .whenComplete((reply, failure) -> announce());
+  }
+
+  /** Words for a failure of {@link #ask}, to follow the agent's name. */
+  public static String whyUnanswered(Throwable failure) {
+    return failure.getCause() instanceof TimeoutException ? "did not answer" : "not connected";
   }
 
   /** Has an agent report at once, rather than at the end of its period. */

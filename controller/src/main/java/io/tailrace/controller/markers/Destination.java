@@ -113,7 +113,8 @@ record Destination(Component sink, String root, List<String> agents) {
     return fleet
         .ask(agent, ControllerMessage.newBuilder().setMark(request), TIMEOUT)
         .thenApply(AgentReply::getMarked)
-        .exceptionally(failure -> MarkResult.newBuilder().setError("did not answer").build())
+        .exceptionally(
+            failure -> MarkResult.newBuilder().setError(Fleet.whyUnanswered(failure)).build())
         .thenApply(
             result ->
                 result.getError().isEmpty()

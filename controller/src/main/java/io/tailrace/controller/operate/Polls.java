@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 
 /** Puts one request to many agents at once, and waits for them all. Not for the leader's thread. */
@@ -117,9 +116,7 @@ public final class Polls {
           try {
             onReply.accept(agent, reply.join());
           } catch (CompletionException e) {
-            onFailure.accept(
-                agent,
-                e.getCause() instanceof TimeoutException ? "did not answer" : "not connected");
+            onFailure.accept(agent, Fleet.whyUnanswered(e));
           }
         });
   }

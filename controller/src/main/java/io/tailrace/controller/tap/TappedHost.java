@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One agent of a tap: its poll, of which at most one is under way, and what it has said so far. */
@@ -83,7 +82,7 @@ final class TappedHost {
           .map(event -> event.toBuilder().setAgent(agent).build())
           .toList();
     } catch (CompletionException e) {
-      trouble = e.getCause() instanceof TimeoutException ? "it does not answer" : "not connected";
+      trouble = Fleet.whyUnanswered(e);
       return List.of();
     }
   }
