@@ -6,6 +6,7 @@ import com.google.gson.JsonParser;
 import io.tailrace.cluster.ContextFile;
 import io.tailrace.cluster.identity.Authority;
 import io.tailrace.cluster.identity.Role;
+import io.tailrace.topology.TopologyFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -59,6 +60,15 @@ class OfflineTest {
   }
 
   @Test
+  void aPipedTopologyIsReadWholeOrRefused() throws IOException, InterruptedException {
+    // More bytes than the limit, in fewer characters.
+    String comment = "# " + "\u00e9".repeat(TopologyFiles.MOST_BYTES / 2);
+
+    assertThat(applyPiped(VALID + comment)).contains("larger than 4 MiB");
+    assertThat(applyPiped(VALID)).as("gets as far as the context").contains("unused");
+  }
+
+  @Test
   void aBadContextGivesOneLine() throws IOException {
     Map<String, String> causes =
         Map.of(
@@ -99,6 +109,18 @@ class OfflineTest {
     return CtlRun.start("apply", file, "--context", dir.resolve("unused").toString())
         .exits(1)
         .err();
+  }
+
+  private String applyPiped(String text) throws IOException, InterruptedException {
+    Path pipe = dir.resolve("pipe");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    Process writer = new ProcessBuilder("cp", file("piped", text), pipe.toString()).start();
+    try {
+      return apply(pipe.toString());
+    } finally {
+      writer.destroyForcibly().waitFor();
+      Files.delete(pipe);
+    }
   }
 
   private String file(String name, String text) throws IOException {

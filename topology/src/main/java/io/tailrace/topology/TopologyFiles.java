@@ -31,6 +31,9 @@ public final class TopologyFiles {
   private static final Pattern FLUME_LIST =
       Pattern.compile("(?m)^[ \\t]*+[^\\s#!.=:]++\\.(sources|channels|sinks)[ \\t]*+[=:]");
 
+  /** A file's content as UTF-8, and what came of reading it. */
+  public record Loaded(String text, Reading reading) {}
+
   private TopologyFiles() {}
 
   /** Reads YAML, or every agent of a Flume file. */
@@ -40,15 +43,28 @@ public final class TopologyFiles {
 
   /** Likewise, with values for a YAML file's variables. */
   public static Reading read(Path file, Map<String, String> vars) {
-    return checked(
-        file.toString(),
-        problems -> {
-          byte[] content = contentOf(file);
-          String latin = new String(content, ISO_8859_1);
-          return isFlume(file, latin)
-              ? FlumeReader.readAll(latin, problems)
-              : YamlReader.read(new String(content, UTF_8), vars, problems);
-        });
+    return load(file, vars).reading();
+  }
+
+  /** Likewise, keeping the text that was checked: a pipe can be read only once. */
+  public static Loaded load(Path file, Map<String, String> vars) {
+    Problems problems = new Problems(file.toString());
+    byte[] content;
+    try {
+      content = contentOf(file);
+    } catch (UnreadableException e) {
+      return new Loaded("", stoppedBy(e, problems));
+    }
+    String text = new String(content, UTF_8);
+    String latin = new String(content, ISO_8859_1);
+    Reading reading =
+        checked(
+            problems,
+            unused ->
+                isFlume(file, latin)
+                    ? FlumeReader.readAll(latin, problems)
+                    : YamlReader.read(text, vars, problems));
+    return new Loaded(text, reading);
   }
 
   public static Reading readYaml(String fileName, String text) {
@@ -118,9 +134,13 @@ public final class TopologyFiles {
       return new Reading(
           problems.hasErrors() ? Optional.empty() : Optional.of(topology), problems.inOrder());
     } catch (UnreadableException e) {
-      problems.stoppedBy(e);
-      return new Reading(Optional.empty(), problems.inOrder());
+      return stoppedBy(e, problems);
     }
+  }
+
+  private static Reading stoppedBy(UnreadableException cause, Problems problems) {
+    problems.stoppedBy(cause);
+    return new Reading(Optional.empty(), problems.inOrder());
   }
 
   private static boolean isFlume(Path file, String text) {

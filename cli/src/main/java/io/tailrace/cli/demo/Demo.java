@@ -69,7 +69,7 @@ final class Demo {
       Rollouts rollouts = new Rollouts(client, output);
       rollouts.conclude(
           rollouts.apply(
-              TopologyText.of(writeTopology(dir), Map.of(), output),
+              TopologyText.of(writeTopology(dir), Map.of(), output).file(),
               RolloutOptions.newBuilder().setSkipChecks(true).build()));
       if (!story()) {
         StatusView.of(client.digest(DigestRequest.getDefaultInstance()))

@@ -2,7 +2,6 @@ package io.tailrace.cli.file;
 
 import io.tailrace.console.Output;
 import io.tailrace.proto.control.TopologyFile;
-import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -19,7 +18,7 @@ public final class TopologyArgument {
    *
    * @throws CommandException with every mistake, if it is not valid
    */
-  public TopologyFile read(Output output) throws IOException {
-    return TopologyText.of(file, vars.values(), output);
+  public TopologyFile read(Output output) {
+    return TopologyText.of(file, vars.values(), output).file();
   }
 }

@@ -11,7 +11,6 @@ import io.tailrace.proto.cluster.Rollout;
 import io.tailrace.proto.control.RolloutOptions;
 import io.tailrace.proto.control.RolloutProgress;
 import io.tailrace.proto.control.TopologyFile;
-import io.tailrace.topology.TopologyFiles;
 import io.tailrace.topology.component.ExecSourceType;
 import io.tailrace.topology.model.Node;
 import io.tailrace.topology.model.Topology;
@@ -83,11 +82,8 @@ public final class UpCommand implements Callable<Integer> {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new CommandException(file + " is not a regular file");
     }
-    TopologyFile text = TopologyText.of(file, vars.values(), output);
-    Topology topology =
-        TopologyFiles.readYaml(text.getName(), text.getSource(), text.getVarsMap())
-            .topology()
-            .orElseThrow();
+    TopologyText text = TopologyText.of(file, vars.values(), output);
+    Topology topology = text.topology();
     if (!allowCommands && runsCommands(topology)) {
       throw new CommandException(
           "the host policy of ctl up allows no exec source; add --allow-commands");
@@ -102,7 +98,7 @@ public final class UpCommand implements Callable<Integer> {
       output.say("Starting the controller and " + String.join(", ", nodes));
       cluster.start(nodes, node -> labelsOf(topology, node));
       cluster.awaitResumed();
-      apply(cluster, text);
+      apply(cluster, text.file());
       Path context = cluster.publishContext();
       output.json(new Running(topology.name(), nodes, "" + context, "" + cluster.logs()));
       output.say("Logs are in " + cluster.logs() + ". Ctrl-C stops. For other commands:");

@@ -5,7 +5,6 @@ import io.tailrace.cli.client.ControllerClient;
 import io.tailrace.cli.file.TopologyArgument;
 import io.tailrace.console.Output;
 import io.tailrace.proto.control.ApplyRequest;
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +24,7 @@ public final class ApplyCommand implements Callable<Integer> {
   @Mixin private Output output;
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     ApplyRequest request =
         ApplyRequest.newBuilder()
             .setFile(topology.read(output))

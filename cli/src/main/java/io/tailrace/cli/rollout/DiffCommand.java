@@ -8,7 +8,6 @@ import io.tailrace.console.Output;
 import io.tailrace.console.Words;
 import io.tailrace.proto.control.Diff;
 import io.tailrace.proto.control.TopologyFile;
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +27,7 @@ public final class DiffCommand implements Callable<Integer> {
   @Mixin private Output output;
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     TopologyFile file = topology.read(output);
     try (ControllerClient client = context.connect()) {
       Diff diff = client.slowCall(stub -> stub.getDiff(file));
