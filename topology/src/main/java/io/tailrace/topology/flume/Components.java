@@ -31,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads a source or a sink of a Flume file. */
 final class Components {
@@ -105,6 +106,20 @@ final class Components {
     return type.value().equalsIgnoreCase(alias) || type.value().equals(className);
   }
 
+  static Optional<ComponentType> typeNamed(Property given, Role role) {
+    return flumeTypes(role).filter(type -> names(given, type.name(), type.flumeClass())).findAny();
+  }
+
+  /** What to write in place of a type that there is not. */
+  static String hintFor(Property given, Role role) {
+    return Suggestions.hintOrList(
+        given.value(), flumeTypes(role).map(ComponentType::name).toList());
+  }
+
+  private static Stream<ComponentType> flumeTypes(Role role) {
+    return role.types().stream().filter(type -> !type.flumeClass().isEmpty());
+  }
+
   /** Whether it names code that was written for Flume, and is no slip of the pen. */
   private static boolean isForeign(String type) {
     return LEFT_OUT.contains(type.toLowerCase(Locale.ROOT))
@@ -112,11 +127,7 @@ final class Components {
   }
 
   private static Optional<ComponentType> typeOf(Role role, Property given, Keys keys) {
-    Optional<ComponentType> type =
-        role.types().stream()
-            .filter(each -> !each.flumeClass().isEmpty())
-            .filter(each -> names(given, each.name(), each.flumeClass()))
-            .findAny();
+    Optional<ComponentType> type = typeNamed(given, role);
     if (type.isEmpty() && isForeign(given.value())) {
       keys.error(
           given,
@@ -126,10 +137,7 @@ final class Components {
       keys.error(
           given,
           "this version has no %s type %s%s"
-              .formatted(
-                  role,
-                  quoted(given.value()),
-                  Suggestions.hintOrList(given.value(), role.typeNames())));
+              .formatted(role, quoted(given.value()), hintFor(given, role)));
     }
     return type;
   }

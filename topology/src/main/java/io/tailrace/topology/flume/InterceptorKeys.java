@@ -15,7 +15,6 @@ import io.tailrace.topology.read.Problems;
 import io.tailrace.topology.setting.SettingTypes;
 import io.tailrace.topology.setting.TimeFormat;
 import io.tailrace.topology.setting.Values;
-import io.tailrace.topology.text.Suggestions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -69,12 +68,7 @@ final class InterceptorKeys {
 
   private static Optional<Component.Builder> read(
       String subject, Property given, Keys keys, Problems problems) {
-    List<ComponentType> flumes =
-        Role.INTERCEPTOR.types().stream().filter(type -> !type.flumeClass().isEmpty()).toList();
-    Optional<ComponentType> type =
-        flumes.stream()
-            .filter(each -> Components.names(given, each.name(), each.flumeClass()))
-            .findAny();
+    Optional<ComponentType> type = Components.typeNamed(given, Role.INTERCEPTOR);
     if (type.isPresent()) {
       Translation translation = new Translation(subject, keys, new Draft(type.get()));
       TRANSLATORS.getOrDefault(type.get(), unused -> {}).accept(translation);
@@ -90,8 +84,7 @@ final class InterceptorKeys {
         given,
         "there is no interceptor type "
             + quoted(given.value())
-            + Suggestions.hintOrList(
-                given.value(), flumes.stream().map(ComponentType::name).toList()));
+            + Components.hintFor(given, Role.INTERCEPTOR));
     return Optional.empty();
   }
 

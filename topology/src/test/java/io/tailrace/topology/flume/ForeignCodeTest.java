@@ -22,6 +22,16 @@ class ForeignCodeTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"sources.r, plugin, netcat", "sinks.k, plugin, hdfs", "sinks.k, plugn, hdfs"})
+  void onlyTypesThatAFlumeFileMayHaveAreOffered(String component, String type, String offered) {
+    assertThat(problems(TestingAgent.with(component + ".type = " + type)))
+        .singleElement()
+        .asString()
+        .contains("error", offered)
+        .doesNotContain(", plugin", "mean 'plugin'");
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "com.example.Stamp$Builder, warning, plugins.d",
     "timestmp, error, did you mean 'timestamp'"
