@@ -51,6 +51,7 @@ final class Document {
     this.problems = problems;
   }
 
+  /** {@link Absent} if the file has no content. */
   static Item parse(String text, Problems problems) {
     Document document = new Document(text, problems);
     try {
@@ -73,12 +74,8 @@ final class Document {
       if (root instanceof Absent) {
         root = item;
       } else if (!(item instanceof Absent)) {
-        problems.error(
-            item.line(), "a second YAML document starts here; a file holds one topology");
+        problems.error(item.line(), "a second YAML document starts here; a file holds only one");
       }
-    }
-    if (root instanceof Absent) {
-      throw new UnreadableException(0, "the file is empty; a topology needs 'name' and 'nodes'");
     }
     return root;
   }

@@ -22,6 +22,9 @@ public final class YamlReader {
   public static Topology read(String text, Map<String, String> vars, Problems problems) {
     refuseSecrets(text, vars);
     Item root = Document.parse(text, problems);
+    if (root instanceof Item.Absent) {
+      throw new UnreadableException(0, "the file is empty; a topology needs 'name' and 'nodes'");
+    }
     Section top = new Section("the topology", new Field("", root.line(), root), problems);
     top.ignoreKeysStartingWith("x-");
 

@@ -75,7 +75,7 @@ class YamlSyntaxTest {
   @Test
   void aSecondDocumentIsRefused() {
     assertThat(problems(yaml(VALID + "---\n" + VALID)))
-        .containsExactly("7: error: a second YAML document starts here; a file holds one topology");
+        .containsExactly("7: error: a second YAML document starts here; a file holds only one");
   }
 
   @Test
