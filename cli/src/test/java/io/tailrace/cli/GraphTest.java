@@ -97,6 +97,15 @@ class GraphTest {
   }
 
   @Test
+  void anAddressIsTheSameWithAndWithoutBrackets() throws IOException {
+    String file =
+        agent("web", "type = seq", "[::1]")
+            + agent("relay", "type = avro\nbind = ::1\nport = 4141", "[2001:db8::7]");
+
+    assertThat(graph("flume.conf", file)).contains("k1: relay.r1\n", "avro [2001:db8::7]:4141\n");
+  }
+
+  @Test
   void aFileWithMistakesIsRefusedWithThem() throws IOException {
     Path file = Files.writeString(dir.resolve("a.yaml"), SHOP.replace("port: 4545", "prot: 4545"));
 

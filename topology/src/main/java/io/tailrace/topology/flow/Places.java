@@ -14,6 +14,7 @@ import io.tailrace.topology.component.KafkaSinkType;
 import io.tailrace.topology.component.KafkaSourceType;
 import io.tailrace.topology.component.SpoolDirSourceType;
 import io.tailrace.topology.component.TaildirSourceType;
+import io.tailrace.topology.model.Addresses;
 import io.tailrace.topology.model.Listening;
 import io.tailrace.topology.model.Port;
 import io.tailrace.topology.setting.Secrets;
@@ -50,10 +51,8 @@ final class Places {
 
   static String ofSink(Component sink) {
     if (sink.getType().equals(AvroSinkType.TYPE.name())) {
-      String host = text(sink, AvroSinkType.HOST);
-      return (host.contains(":") ? "[" + host + "]" : host)
-          + ":"
-          + text(sink, AvroSinkType.REMOTE_PORT);
+      return Addresses.withPort(
+          text(sink, AvroSinkType.HOST), text(sink, AvroSinkType.REMOTE_PORT));
     } else if (sink.getType().equals(KafkaSinkType.TYPE.name())) {
       return text(sink, KafkaSinkType.TOPIC) + " at " + text(sink, KafkaSettings.BROKERS);
     }

@@ -3,6 +3,7 @@ package io.tailrace.topology.importer;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.plan.Filter;
 import io.tailrace.topology.component.AvroSinkType;
+import io.tailrace.topology.model.Addresses;
 import io.tailrace.topology.setting.Settings;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ record Outlet(
 
     @Override
     public String toString() {
-      return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+      return Addresses.withPort(host, Long.toString(port));
     }
   }
 

@@ -14,7 +14,7 @@ public final class Addresses {
   }
 
   public static boolean isLoopback(String address) {
-    return canonical(address).startsWith("127.") || address.equals("::1");
+    return canonical(address).startsWith("127.") || same(address, "::1");
   }
 
   private static boolean same(String one, String other) {
@@ -27,6 +27,18 @@ public final class Addresses {
   }
 
   public static String canonical(String address) {
-    return address.equalsIgnoreCase("localhost") ? "127.0.0.1" : address.toLowerCase(Locale.ROOT);
+    return address.equalsIgnoreCase("localhost")
+        ? "127.0.0.1"
+        : withoutBrackets(address).toLowerCase(Locale.ROOT);
+  }
+
+  /** "db1:4545", or "[::1]:4545". */
+  public static String withPort(String host, String port) {
+    return (host.contains(":") ? "[" + withoutBrackets(host) + "]" : host) + ":" + port;
+  }
+
+  /** A setting may have an IPv6 address with them or without. */
+  private static String withoutBrackets(String address) {
+    return address.replace("[", "").replace("]", "");
   }
 }

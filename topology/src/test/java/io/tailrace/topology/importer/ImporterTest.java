@@ -283,6 +283,13 @@ class ImporterTest {
         .next();
   }
 
+  @Test
+  void aLoopbackAddressInBracketsLetsInOnlyLocalSenders() throws IOException {
+    Path file = write("collector.conf", agent("type=avro;bind=[::1];port=4545", HDFS));
+
+    assertThat(imported(file).yaml()).contains("127.0.0.0/8").doesNotContain("0.0.0.0/0");
+  }
+
   private static Import imported(Path... files) {
     Import result = Importer.run("flume", List.of(files), Map.of());
     assertThat(result.errors()).isEmpty();
