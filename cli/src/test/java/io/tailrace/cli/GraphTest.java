@@ -106,6 +106,16 @@ class GraphTest {
   }
 
   @Test
+  void aSinkToTheWildcardAddressReachesWhatLoopbackDoes() throws IOException {
+    String file =
+        agent("web", "type = seq", "0.0.0.0")
+            + agent("near", "type = avro\nbind = 0.0.0.0\nport = 4141", "elsewhere")
+            + agent("far", "type = avro\nbind = 192.0.2.7\nport = 4141", "elsewhere");
+
+    assertThat(graph("flume.conf", file)).contains("k1: near.r1\n");
+  }
+
+  @Test
   void aFileWithMistakesIsRefusedWithThem() throws IOException {
     Path file = Files.writeString(dir.resolve("a.yaml"), SHOP.replace("port: 4545", "prot: 4545"));
 

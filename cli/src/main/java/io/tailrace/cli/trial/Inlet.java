@@ -40,13 +40,17 @@ record Inlet(NodeBlueprint node, SourcePlan plan, boolean flume) {
     String host = settings.get(AvroSinkType.HOST);
     long port = settings.get(AvroSinkType.REMOTE_PORT);
     // An agent that sends to another host's port does not mean its own.
-    boolean local = Addresses.isLoopback(host) || Addresses.isWildcard(host);
+    boolean local = Addresses.isLocal(host);
     return all.stream()
         .filter(inlet -> inlet.listensAt(host, port))
         .filter(inlet -> local || !inlet.node().getName().equals(node.getName()))
         .toList();
   }
 
+  /**
+   * Asks less than {@link Listening#isAt}: a Flume file seldom says where its agents run, and a
+   * trial that stopped at each hop would show little.
+   */
   private boolean listensAt(String host, long port) {
     Component source = plan.getSource();
     return Listening.isReceiver(source)

@@ -6,7 +6,6 @@ import io.tailrace.proto.plan.NodeBlueprint;
 import io.tailrace.proto.plan.SourcePlan;
 import io.tailrace.proto.plan.Value;
 import io.tailrace.topology.component.AvroSinkType;
-import io.tailrace.topology.model.Addresses;
 import io.tailrace.topology.model.Listening;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,11 +55,6 @@ final class Receivers {
   private static boolean isAt(Receiver receiver, String host) {
     String address = receiver.node().getAddress().getText();
     String bind = Listening.bind(receiver.source()).orElse(address);
-    if (Addresses.isLoopback(host) || !Addresses.isWildcard(bind)) {
-      return Addresses.overlap(bind, host);
-    }
-    return address.isEmpty()
-        ? host.split("\\.", 2)[0].equalsIgnoreCase(receiver.node().getName())
-        : host.equalsIgnoreCase(address);
+    return Listening.isAt(host, bind, address, List.of(receiver.node().getName()));
   }
 }

@@ -93,7 +93,7 @@ final class Hops {
       sender.note(
           HOSTS,
           "it sends to %s, so it must share a host with %s".formatted(target, receiver.agent()));
-    } else if (receiver.agent().address.isEmpty() && !isLocal(target.host())) {
+    } else if (receiver.agent().address.isEmpty() && !Addresses.isLocal(target.host())) {
       receiver.agent().address = target.host();
     }
   }
@@ -108,19 +108,9 @@ final class Hops {
   }
 
   private static boolean isAt(Receiver receiver, String host) {
-    String bind = bindOf(receiver);
-    if (isLocal(host) || !Addresses.isWildcard(bind)) {
-      return Addresses.overlap(bind, Addresses.isWildcard(host) ? "localhost" : host);
-    }
     Agent agent = receiver.agent();
-    return agent.address.isEmpty()
-        ? Stream.of(agent.flumeName, agent.fileStem())
-            .anyMatch(NodeNames.ofHost(host)::equalsIgnoreCase)
-        : agent.address.equalsIgnoreCase(host);
-  }
-
-  private static boolean isLocal(String host) {
-    return Addresses.isLoopback(host) || Addresses.isWildcard(host);
+    return Listening.isAt(
+        host, bindOf(receiver), agent.address, List.of(agent.flumeName, agent.fileStem()));
   }
 
   private static String bindOf(Receiver receiver) {

@@ -1,5 +1,6 @@
 package io.tailrace.topology.importer;
 
+import io.tailrace.topology.model.Addresses;
 import io.tailrace.topology.model.Names;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -46,11 +47,6 @@ final class NodeNames {
         shared.length() > 1 ? shared : members.get(0).sources.get(0).getType() + "-hosts", taken);
   }
 
-  /** "collector1" for collector1.example.com, and nothing for an IP address. */
-  static String ofHost(String host) {
-    return host.matches("[\\d.]+|.*:.*") ? "" : host.replaceFirst("\\..*", "");
-  }
-
   /** A valid name that is not among {@code taken}, to which it is added. */
   static String unique(String wanted, Set<String> taken) {
     String plain = wanted.replaceAll("[^\\w-]+", "-").replaceAll("^-+|-+$", "");
@@ -68,7 +64,7 @@ final class NodeNames {
         folder == null || folder.getFileName() == null || !isBland(agent.fileStem())
             ? ""
             : folder.getFileName().toString();
-    return List.of(ofHost(agent.address), agent.flumeName, agent.fileStem(), folderName);
+    return List.of(Addresses.shortName(agent.address), agent.flumeName, agent.fileStem(), folderName);
   }
 
   private static String fallback(Agent agent, List<Agent> agents) {

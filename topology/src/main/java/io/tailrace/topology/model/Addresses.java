@@ -17,6 +17,16 @@ public final class Addresses {
     return canonical(address).startsWith("127.") || same(address, "::1");
   }
 
+  /** Whether a connection to it stays on the host that makes it. */
+  public static boolean isLocal(String address) {
+    return isLoopback(address) || isWildcard(address);
+  }
+
+  /** "collector1" for collector1.example.com, and nothing for an IP address. */
+  public static String shortName(String host) {
+    return host.matches("[\\d.]+|.*:.*") ? "" : host.replaceFirst("\\..*", "");
+  }
+
   private static boolean same(String one, String other) {
     return canonical(one).equals(canonical(other));
   }

@@ -55,6 +55,21 @@ public final class Listening {
         .map(Setting::fallback);
   }
 
+  /**
+   * Whether a file leaves no doubt that {@code host} means the listener on {@code bind}.
+   *
+   * @param address that of the listener's agent, or empty if it is not known
+   * @param names the agent's, one of which may then be its host's too
+   */
+  public static boolean isAt(String host, String bind, String address, List<String> names) {
+    if (Addresses.isLocal(host) || !Addresses.isWildcard(bind)) {
+      return Addresses.overlap(bind, Addresses.isWildcard(host) ? "localhost" : host);
+    }
+    return address.isEmpty()
+        ? names.stream().anyMatch(Addresses.shortName(host)::equalsIgnoreCase)
+        : Addresses.canonical(address).equals(Addresses.canonical(host));
+  }
+
   /** A port for which the two cannot listen on one host. */
   public static Optional<Port> clash(Component one, Component other) {
     return ports(one).stream()
