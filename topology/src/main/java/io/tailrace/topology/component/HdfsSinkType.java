@@ -25,7 +25,6 @@ import io.tailrace.topology.template.Rounding;
 import io.tailrace.topology.text.Printable;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -35,9 +34,6 @@ import java.util.Objects;
 
 /** Declares the {@code hdfs} sink. */
 public final class HdfsSinkType {
-  /** The value of {@link #TIME_ZONE} that means the zone of the machine that runs the sink. */
-  public static final String LOCAL_ZONE = "local";
-
   /** How events are laid out in a file. */
   public enum Format {
     /** Flume's DataStream and CompressedStream, with the {@code text} serializer. */
@@ -106,7 +102,7 @@ public final class HdfsSinkType {
           .flumeKey("hdfs.idleTimeout", SECONDS)
           .describedAs("Finishes a file this long after its latest event. 0 means never.");
   public static final Setting<ZoneId> TIME_ZONE =
-      Setting.named("timeZone", parsed("time zone", HdfsSinkType::zone))
+      Setting.named("timeZone", SettingTypes.TIME_ZONE)
           .orElse("UTC")
           .flumeKey("hdfs.timeZone")
           .describedAs("The zone of time escapes: Asia/Kolkata, +05:30, or local for the host's.");
@@ -167,7 +163,7 @@ public final class HdfsSinkType {
           .flumeKey("hdfs.maxOpenFiles")
           .describedAs("Past this many open files, the least recently used are finished.");
   public static final Setting<String> CREDENTIAL =
-      Setting.named("credential", parsed("name", HdfsSinkType::credentialName))
+      Setting.named("credential", SettingTypes.CREDENTIAL_NAME)
           .needs(
               (name, settings) ->
                   List.of(
@@ -240,27 +236,6 @@ public final class HdfsSinkType {
           HdfsSinkType::conflicts);
 
   private HdfsSinkType() {}
-
-  private static ZoneId zone(String text) {
-    if (text.equalsIgnoreCase(LOCAL_ZONE)) {
-      return ZoneId.systemDefault();
-    }
-    try {
-      return ZoneId.of(text, ZoneId.SHORT_IDS);
-    } catch (DateTimeException e) {
-      throw new InvalidValueException(
-          "'" + text + "' is not a time zone; write one like Asia/Kolkata, +05:30, UTC or local");
-    }
-  }
-
-  private static String credentialName(String text) {
-    if (!io.tailrace.topology.model.Names.isValid(text)) {
-      // Not quoted, since it may be the secret itself.
-      throw new InvalidValueException(
-          "it takes the NAME of credentials/NAME.yaml on the host: letters, digits, _ and -");
-    }
-    return text;
-  }
 
   private static URI schemaUrl(String text) {
     if (text.startsWith("http")) {

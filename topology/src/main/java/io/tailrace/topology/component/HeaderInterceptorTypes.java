@@ -37,7 +37,7 @@ public final class HeaderInterceptorTypes {
   public static final Setting<ZoneId> ZONE =
       Setting.named("timeZone", TIME_ZONE)
           .orElse("UTC")
-          .describedAs("The zone of times that name none.");
+          .describedAs("The zone of times that name none; local is the host's.");
   public static final Setting<Boolean> USE_ADDRESS =
       Setting.named("useAddress", FLAG)
           .orElse("true")

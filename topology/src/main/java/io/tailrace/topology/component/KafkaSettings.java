@@ -79,7 +79,7 @@ public final class KafkaSettings {
           .describedAs("Uses TLS, trusting what Java trusts. A credential has its own 'tls'.");
 
   public static final Setting<String> CREDENTIAL =
-      Setting.named("credential", HdfsSinkType.CREDENTIAL.type())
+      Setting.named("credential", SettingTypes.CREDENTIAL_NAME)
           .needs(
               (name, settings) ->
                   settings.get(BROKERS).stream()

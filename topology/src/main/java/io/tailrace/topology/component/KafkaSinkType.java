@@ -18,7 +18,7 @@ public final class KafkaSinkType {
           .describedAs("The topic to write to. It may hold escapes, such as %Y and %{header}.");
 
   public static final Setting<ZoneId> TIME_ZONE =
-      Setting.named("timeZone", HdfsSinkType.TIME_ZONE.type())
+      Setting.named("timeZone", SettingTypes.TIME_ZONE)
           .orElse("UTC")
           .describedAs("The zone of the topic's time escapes, or local for the host's.");
 

@@ -2,6 +2,7 @@ package io.tailrace.topology.component;
 
 import io.tailrace.topology.setting.Need;
 import io.tailrace.topology.setting.Setting;
+import io.tailrace.topology.setting.SettingTypes;
 import io.tailrace.topology.setting.Settings;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,7 +13,7 @@ public final class ListenerTls {
   public static final String SCHEME = "listen://";
 
   public static final Setting<String> CREDENTIAL =
-      Setting.named("credential", HdfsSinkType.CREDENTIAL.type())
+      Setting.named("credential", SettingTypes.CREDENTIAL_NAME)
           .needs(
               (name, settings) ->
                   destinations(settings).stream()

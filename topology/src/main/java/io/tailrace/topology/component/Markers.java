@@ -2,6 +2,7 @@ package io.tailrace.topology.component;
 
 import io.tailrace.proto.plan.Component;
 import io.tailrace.topology.setting.InvalidValueException;
+import io.tailrace.topology.setting.SettingTypes;
 import io.tailrace.topology.setting.Settings;
 import io.tailrace.topology.template.Buckets;
 import io.tailrace.topology.template.Overlap;
@@ -82,7 +83,7 @@ public final class Markers {
           "'markers' needs a folder for each span of time, as in /logs/dt=%Y-%m-%d/hr=%H, but "
               + e.getMessage());
     }
-    if (settings.text(HdfsSinkType.TIME_ZONE).equalsIgnoreCase(HdfsSinkType.LOCAL_ZONE)) {
+    if (settings.text(HdfsSinkType.TIME_ZONE).equalsIgnoreCase(SettingTypes.LOCAL_ZONE)) {
       return List.of("with 'markers', hosts must agree when a folder ends; name the 'timeZone'");
     }
     if (settings.get(HdfsSinkType.FILE_PREFIX).hidesFolders(settings.get(HdfsSinkType.PATH))) {

@@ -7,6 +7,7 @@ import static io.tailrace.topology.setting.SettingTypes.choice;
 import static io.tailrace.topology.setting.SettingTypes.listOf;
 
 import io.tailrace.topology.setting.Setting;
+import io.tailrace.topology.setting.SettingTypes;
 import io.tailrace.topology.setting.Settings;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -40,8 +41,8 @@ public final class SyslogSourceTypes {
           .flumeKey("keepFields")
           .describedAs("What stays in the body of all that comes before the message's tag.");
   public static final Setting<ZoneId> ZONE =
-      Setting.named("timeZone", HdfsSinkType.TIME_ZONE.type())
-          .orElse(HdfsSinkType.LOCAL_ZONE)
+      Setting.named("timeZone", SettingTypes.TIME_ZONE)
+          .orElse(SettingTypes.LOCAL_ZONE)
           .describedAs("The zone of times that name none, as in RFC 3164; local is the host's.");
   public static final Setting<String> CLIENT_IP_HEADER =
       Setting.named("clientIpHeader", TEXT)

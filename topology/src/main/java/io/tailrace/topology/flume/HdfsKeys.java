@@ -5,10 +5,10 @@ import static io.tailrace.topology.component.HdfsSinkType.FILE_PREFIX;
 import static io.tailrace.topology.component.HdfsSinkType.FILE_SUFFIX;
 import static io.tailrace.topology.component.HdfsSinkType.FORMAT;
 import static io.tailrace.topology.component.HdfsSinkType.IN_USE_SUFFIX;
-import static io.tailrace.topology.component.HdfsSinkType.LOCAL_ZONE;
 import static io.tailrace.topology.component.HdfsSinkType.ROLL_INTERVAL;
 import static io.tailrace.topology.component.HdfsSinkType.ROUND;
 import static io.tailrace.topology.component.HdfsSinkType.TIME_ZONE;
+import static io.tailrace.topology.setting.SettingTypes.LOCAL_ZONE;
 import static io.tailrace.topology.text.Printable.quoted;
 
 import io.tailrace.proto.plan.Value;

@@ -3,11 +3,11 @@ package io.tailrace.topology.flume;
 import static io.tailrace.topology.setting.FlumeUnit.NONE;
 
 import io.tailrace.proto.plan.Value;
-import io.tailrace.topology.component.HdfsSinkType;
 import io.tailrace.topology.component.KafkaSettings;
 import io.tailrace.topology.component.KafkaSinkType;
 import io.tailrace.topology.component.KafkaSourceType;
 import io.tailrace.topology.setting.Setting;
+import io.tailrace.topology.setting.SettingTypes;
 import io.tailrace.topology.setting.Values;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ final class KafkaKeys {
     Keys keys = sink.keys();
     keys.ignore("flumeBatchSize", "batchSize", "serializer.class", "key.serializer.class");
     sink.preset(KafkaSinkType.TOPIC, "default-flume-topic");
-    sink.preset(KafkaSinkType.TIME_ZONE, HdfsSinkType.LOCAL_ZONE);
+    sink.preset(KafkaSinkType.TIME_ZONE, SettingTypes.LOCAL_ZONE);
     if (isOnByDefault(keys, "allowTopicOverride")) {
       sink.preset(KafkaSinkType.TOPIC_HEADER, "topic");
     } else {

@@ -4,6 +4,7 @@ import static io.tailrace.topology.text.Printable.quoted;
 
 import io.tailrace.proto.plan.Value;
 import io.tailrace.proto.plan.Value.KindCase;
+import io.tailrace.topology.model.Names;
 import io.tailrace.topology.setting.SettingType.Shape;
 import io.tailrace.topology.text.Suggestions;
 import java.nio.charset.Charset;
@@ -23,6 +24,9 @@ import java.util.regex.PatternSyntaxException;
 
 /** The kinds of value that settings have. */
 public final class SettingTypes {
+  /** The {@link #TIME_ZONE} that means the zone of the machine that runs the component. */
+  public static final String LOCAL_ZONE = "local";
+
   private static final Pattern HOST_NAME = Pattern.compile("\\w[\\w.-]{0,252}");
   private static final Pattern IPV6_ADDRESS =
       Pattern.compile("\\[?\\p{XDigit}{0,4}:\\p{XDigit}{0,4}:[\\p{XDigit}:.]{0,40}(%[\\w.-]+)?]?");
@@ -48,6 +52,8 @@ public final class SettingTypes {
   public static final SettingType<Pattern> REGEX = parsed("regex", Pattern::compile);
   public static final SettingType<ZoneId> TIME_ZONE = parsed("time zone", SettingTypes::zone);
   public static final SettingType<String> HOST_ADDRESS = parsed("host", SettingTypes::host);
+  public static final SettingType<String> CREDENTIAL_NAME =
+      parsed("name", SettingTypes::credentialName);
   public static final SettingType<Map<String, String>> TEXT_MAP =
       new SettingType<>("map of text", Shape.MAP, KindCase.TEXT, Values::of, SettingTypes::textMap);
 
@@ -165,14 +171,26 @@ public final class SettingTypes {
   }
 
   private static ZoneId zone(String text) {
+    if (text.equalsIgnoreCase(LOCAL_ZONE)) {
+      return ZoneId.systemDefault();
+    }
     try {
-      return ZoneId.of(text);
+      return ZoneId.of(text, ZoneId.SHORT_IDS);
     } catch (DateTimeException e) {
       throw new InvalidValueException(
           quoted(text)
-              + " is not a time zone, such as UTC, Asia/Shanghai or +05:30"
+              + " is not a time zone, such as UTC, Asia/Shanghai, +05:30 or local"
               + Suggestions.hint(text, ZoneId.getAvailableZoneIds()));
     }
+  }
+
+  private static String credentialName(String text) {
+    if (!Names.isValid(text)) {
+      // Not quoted, since it may be the secret itself.
+      throw new InvalidValueException(
+          "it takes the NAME of credentials/NAME.yaml on the host: letters, digits, _ and -");
+    }
+    return text;
   }
 
   private static String host(String text) {

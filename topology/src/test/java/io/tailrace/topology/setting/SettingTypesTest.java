@@ -47,6 +47,7 @@ class SettingTypesTest {
           charset  | gbk          | GBK
           regex    | ^\\d+        | ^\\d+
           zone     | Asia/Kolkata | Asia/Kolkata
+          zone     | JST          | Asia/Tokyo
           host     | fe80::1      | fe80::1
           host     | db_1.example | db_1.example
           choice   | half-days    | HalfDays
