@@ -4,7 +4,6 @@ import io.tailrace.topology.Reading;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * One agent of a Flume configuration, as its host reads it.
@@ -21,9 +20,6 @@ public record FlumeAgent(
 
   /** The names in one of the agent's lists, such as {@code a1.sinks}. */
   public List<String> list(String key) {
-    return Stream.of(values.getOrDefault(key, "").split("\\s+"))
-        .filter(name -> !name.isEmpty())
-        .distinct()
-        .toList();
+    return Keys.wordsIn(values.getOrDefault(key, ""));
   }
 }

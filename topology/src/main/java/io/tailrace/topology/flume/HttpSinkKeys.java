@@ -30,8 +30,7 @@ final class HttpSinkKeys {
 
   static void translate(Translation sink) {
     Keys keys = sink.keys();
-    Rule rollback =
-        rule(keys, "rollback", keys.take("defaultRollback").map(keys::isTrue).orElse(true));
+    Rule rollback = rule(keys, "rollback", keys.flag("defaultRollback", true));
     Rule counted = rule(keys, "incrementMetrics", keys.flag("defaultIncrementMetrics"));
     keys.ignore("defaultBackoff");
     keys.split("backoff");

@@ -90,9 +90,7 @@ final class InterceptorKeys {
 
   private static Component.Builder plugin(String builder, Keys keys) {
     Map<String, Value> settings = new HashMap<>();
-    for (String key : keys.remaining()) {
-      keys.take(key).ifPresent(property -> settings.put(key, Values.of(property.value())));
-    }
+    keys.takeAll().forEach((key, value) -> settings.put(key, Values.of(value)));
     return Component.newBuilder()
         .setType(PluginTypes.FLUME_INTERCEPTOR.name())
         .putSettings(PluginTypes.BUILDER.name(), Values.of(builder))

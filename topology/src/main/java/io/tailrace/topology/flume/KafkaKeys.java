@@ -38,12 +38,12 @@ final class KafkaKeys {
     source.preset(KafkaSourceType.START_AT, "latest");
     source.preset(KafkaSourceType.PARTITION_HEADER, "partition");
     source.preset(KafkaSourceType.OFFSET_HEADER, "offset");
-    if (!isOnByDefault(keys, "setTopicHeader")) {
+    if (!keys.flag("setTopicHeader", true)) {
       keys.ignore("topicHeader");
       source.preset(KafkaSourceType.TOPIC_HEADER, "");
     }
     setFormat(source, keys.flag("useFlumeEventFormat"));
-    setMap(source, KafkaSettings.RECORD_HEADERS, takeAll(keys.split("header")));
+    setMap(source, KafkaSettings.RECORD_HEADERS, keys.split("header").takeAll());
     setConsumer(source);
   }
 
@@ -52,13 +52,13 @@ final class KafkaKeys {
     keys.ignore("flumeBatchSize", "batchSize", "serializer.class", "key.serializer.class");
     sink.preset(KafkaSinkType.TOPIC, "default-flume-topic");
     sink.preset(KafkaSinkType.TIME_ZONE, SettingTypes.LOCAL_ZONE);
-    if (isOnByDefault(keys, "allowTopicOverride")) {
+    if (keys.flag("allowTopicOverride", true)) {
       sink.preset(KafkaSinkType.TOPIC_HEADER, "topic");
     } else {
       keys.ignore("topicHeader");
     }
     setFormat(sink, keys.flag("useFlumeEventFormat"));
-    setMap(sink, KafkaSettings.RECORD_HEADERS, takeAll(keys.split("header")));
+    setMap(sink, KafkaSettings.RECORD_HEADERS, keys.split("header").takeAll());
     Map<String, String> client = new TreeMap<>();
     keys.take("requiredAcks").ifPresent(acks -> client.put("acks", acks.value()));
     setProducer(sink, client);
@@ -68,7 +68,7 @@ final class KafkaKeys {
   static void translateChannelsSink(Translation sink) {
     Keys keys = sink.keys();
     sink.preset(KafkaSinkType.TOPIC, "flume-channel");
-    setFormat(sink, isOnByDefault(keys, "parseAsFlumeEvent"));
+    setFormat(sink, keys.flag("parseAsFlumeEvent", true));
     setProducer(sink, new TreeMap<>());
     set(sink, KafkaSinkType.PARTITION, "defaultPartitionId");
     set(sink, KafkaSinkType.PARTITION_HEADER, "partitionIdHeader");
@@ -80,7 +80,7 @@ final class KafkaKeys {
     keys.ignore("kafka.pollTimeout", "pollTimeout", "zookeeperConnect", "migrateZookeeperOffsets");
     source.preset(KafkaSourceType.TIMESTAMP_HEADER, "");
     source.preset(KafkaSourceType.TOPIC_HEADER, "");
-    if (!isOnByDefault(keys, "readSmallestOffset")) {
+    if (!keys.flag("readSmallestOffset", true)) {
       source.preset(KafkaSourceType.START_AT, "latest");
     }
     setConsumer(source);
@@ -90,7 +90,7 @@ final class KafkaKeys {
     source.preset(KafkaSourceType.GROUP, "flume");
     set(source, KafkaSourceType.GROUP, "kafka.consumer.group.id", "groupId");
     set(source, KafkaSourceType.START_AT, "kafka.consumer.auto.offset.reset");
-    setClient(source, takeAll(source.keys().split("kafka.consumer")));
+    setClient(source, source.keys().split("kafka.consumer").takeAll());
   }
 
   private static void setProducer(Translation sink, Map<String, String> client) {
@@ -98,7 +98,7 @@ final class KafkaKeys {
     set(sink, KafkaSinkType.TOPIC, "kafka.topic", "topic");
     // As in Flume. Before Kafka 2.8 it takes a right that Flume's users were not given.
     client.put("enable.idempotence", "false");
-    client.putAll(takeAll(sink.keys().split("kafka.producer")));
+    client.putAll(sink.keys().split("kafka.producer").takeAll());
     setClient(sink, client);
   }
 
@@ -148,17 +148,5 @@ final class KafkaKeys {
   private static Optional<Property> first(Keys keys, String... spellings) {
     List<Property> given = Stream.of(spellings).map(keys::take).flatMap(Optional::stream).toList();
     return given.stream().findFirst();
-  }
-
-  private static Map<String, String> takeAll(Keys keys) {
-    Map<String, String> values = new TreeMap<>();
-    for (String key : keys.remaining()) {
-      keys.take(key).ifPresent(property -> values.put(key, property.value()));
-    }
-    return values;
-  }
-
-  private static boolean isOnByDefault(Keys keys, String key) {
-    return keys.take(key).map(keys::isTrue).orElse(true);
   }
 }

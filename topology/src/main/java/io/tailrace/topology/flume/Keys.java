@@ -59,6 +59,15 @@ final class Keys {
     return property;
   }
 
+  /** Takes every value, where the keys are the user's own or another program's. */
+  Map<String, String> takeAll() {
+    Map<String, String> values = new TreeMap<>();
+    for (String key : remaining()) {
+      take(key).ifPresent(property -> values.put(key, property.value()));
+    }
+    return values;
+  }
+
   Optional<Property> require(String key, String subject) {
     Optional<Property> property = take(key);
     if (property.isEmpty()) {
@@ -107,7 +116,11 @@ final class Keys {
   }
 
   boolean flag(String key) {
-    return take(key).filter(this::isTrue).isPresent();
+    return flag(key, false);
+  }
+
+  boolean flag(String key, boolean otherwise) {
+    return take(key).map(this::isTrue).orElse(otherwise);
   }
 
   /** Empty if the value is wrong, which is reported. */
@@ -179,9 +192,10 @@ final class Keys {
 
   /** The names in a list. */
   static List<String> words(Property property) {
-    return Arrays.stream(property.value().split("\\s+"))
-        .filter(word -> !word.isEmpty())
-        .distinct()
-        .toList();
+    return wordsIn(property.value());
+  }
+
+  static List<String> wordsIn(String list) {
+    return Arrays.stream(list.split("\\s+")).filter(word -> !word.isEmpty()).distinct().toList();
   }
 }
