@@ -193,13 +193,7 @@ final class ExpectationReader {
     return Map.of();
   }
 
-  /** A single value is a list of one. */
   private static List<Field> items(@Nullable Field field) {
-    if (field == null || field.value() instanceof Item.Absent) {
-      return List.of();
-    }
-    return field.value() instanceof Item.Sequence sequence
-        ? sequence.items().stream().map(item -> new Field(field.key(), item.line(), item)).toList()
-        : List.of(field);
+    return field == null || field.value() instanceof Item.Absent ? List.of() : field.items();
   }
 }

@@ -24,12 +24,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads one source, sink or interceptor by its declaration. */
 final class ComponentReader {
-  private static final Set<String> UNSUPPORTED = Set.of("credential");
   private static final Pattern SEVERAL = Pattern.compile(", |[, ]/");
 
   private final String node;
@@ -97,7 +95,7 @@ final class ComponentReader {
 
   /** A source's interceptors. They are named for their places, from 1. */
   List<Component> interceptors() {
-    List<Field> items = section.take("interceptors").map(Section::items).orElse(List.of());
+    List<Field> items = section.take("interceptors").map(Field::items).orElse(List.of());
     if (items.size() > InterceptorTypes.MOST) {
       section.error(section.line(), "it has more than " + InterceptorTypes.MOST + " interceptors");
       return List.of();
@@ -134,7 +132,7 @@ final class ComponentReader {
         given.ifPresent(field -> draft.set(setting, value(setting, field)));
       }
     }
-    section.finish(UNSUPPORTED);
+    section.finish();
     Component.Builder component =
         draft.finish(section.subject(), section.line(), Setting::name, problems).setName(name);
     PluginTypes.caveat(component)
@@ -177,7 +175,7 @@ final class ComponentReader {
       section.invalid(field, quoted(one.text()) + " looks like a list; write it as [one, other]");
       return Optional.empty();
     }
-    List<Field> items = Section.items(field);
+    List<Field> items = field.items();
     List<Value> values = new ArrayList<>();
     items.forEach(item -> section.value(item, itemType).ifPresent(values::add));
     return values.size() == items.size() ? Optional.of(Values.list(values)) : Optional.empty();

@@ -55,7 +55,7 @@ final class FilterReader {
     for (Field header : given) {
       if (header.key().contains(":") && header.value() instanceof Item.Absent) {
         headers.error(header.line(), quoted(header.key()) + " needs a space after the colon");
-      } else if (Section.items(header).isEmpty()) {
+      } else if (header.items().isEmpty()) {
         headers.invalid(header, "the list has no value");
       } else {
         sink.list(Filters.VALUES, header).ifPresent(values -> condition.put(header.key(), values));

@@ -17,5 +17,12 @@ public sealed interface Item {
   record Mapping(int line, Map<String, Field> fields) implements Item {}
 
   /** A key, its line and its value. */
-  record Field(String key, int line, Item value) {}
+  record Field(String key, int line, Item value) {
+    /** The items of a list, each on its own line. A single value is a list of one. */
+    public List<Field> items() {
+      return value instanceof Sequence list
+          ? list.items().stream().map(item -> new Field(key, item.line(), item)).toList()
+          : List.of(this);
+    }
+  }
 }

@@ -54,7 +54,7 @@ final class NodeReader {
         section.take("address").flatMap(field -> address(field, match != null)).orElse(null);
     long limit =
         section.take("journal.limit").flatMap(this::limit).orElse(Node.DEFAULT_JOURNAL_LIMIT);
-    section.finish(Set.of());
+    section.finish();
     checkConnected(sources, channels);
     return new Node(node, match, address, limit, sources, channels);
   }
@@ -158,7 +158,7 @@ final class NodeReader {
 
   private Set<String> named(Section sink, Field from) {
     Set<String> inputs = new LinkedHashSet<>();
-    List<Field> items = Section.items(from);
+    List<Field> items = from.items();
     if (items.isEmpty()) {
       problems.error(from.line(), sink.subject() + " has no input: 'from' is empty");
     }

@@ -13,7 +13,6 @@ import io.tailrace.topology.yaml.Item.Field;
 import io.tailrace.topology.yaml.Item.Mapping;
 import io.tailrace.topology.yaml.Item.Scalar;
 import io.tailrace.topology.yaml.Item.Sequence;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -114,15 +113,13 @@ final class Section {
     }
   }
 
-  /** Reports the keys that nothing took; {@code unsupported} are those of features to come. */
-  void finish(Set<String> unsupported) {
+  /** Reports the keys that nothing took. */
+  void finish() {
     Set<String> candidates = new LinkedHashSet<>();
     known.forEach(key -> candidates.add(key.replaceFirst("\\..*", "")));
     for (Field field : takeAll()) {
       String key = field.key();
-      if (unsupported.contains(key)) {
-        error(field.line(), quoted(key) + " is not supported in this version");
-      } else if (key.contains(":")) {
+      if (key.contains(":")) {
         error(field.line(), "unknown key " + quoted(key) + "; put a space after the colon");
       } else {
         String hint = Suggestions.hint(key, known);
@@ -196,15 +193,5 @@ final class Section {
 
   void invalid(Field field, String why) {
     error(field.line(), field.key() + ": " + why);
-  }
-
-  /** The items of a list, each on its own line. A single value is a list of one. */
-  static List<Field> items(Field field) {
-    if (!(field.value() instanceof Sequence sequence)) {
-      return List.of(field);
-    }
-    List<Field> items = new ArrayList<>();
-    sequence.items().forEach(item -> items.add(new Field(field.key(), item.line(), item)));
-    return items;
   }
 }

@@ -34,12 +34,12 @@ final class Targets {
   Targets(Section section) {
     this.section = section;
     Optional<Field> to = section.require("to");
-    to.ifPresent(field -> targets.addAll(Section.items(field)));
+    to.ifPresent(field -> targets.addAll(field.items()));
     if (to.isPresent() && targets.isEmpty()) {
       section.error(to.get().line(), "'to' is empty");
     }
     equals = targets.size();
-    section.take("failover").map(Section::items).ifPresent(targets::addAll);
+    section.take("failover").map(Field::items).ifPresent(targets::addAll);
     prefer = section.take("prefer").flatMap(this::label).orElse("");
   }
 

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Reads a topology from YAML. What it returns is whole only if it reported no error. */
 public final class YamlReader {
@@ -37,7 +36,7 @@ public final class YamlReader {
     top.require("nodes")
         .map(variables::expand)
         .ifPresent(field -> nodes.addAll(nodes(field, problems)));
-    top.finish(Set.of());
+    top.finish();
     variables.reportUnused();
     return new Topology(name.orElse(""), Topology.Format.YAML, nodes);
   }
