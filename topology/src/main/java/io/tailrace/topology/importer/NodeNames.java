@@ -1,9 +1,9 @@
 package io.tailrace.topology.importer;
 
+import com.google.common.base.Strings;
 import io.tailrace.topology.model.Addresses;
 import io.tailrace.topology.model.Names;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -40,7 +40,7 @@ final class NodeNames {
     String shared =
         members.stream()
             .map(member -> member.name)
-            .reduce(NodeNames::sharedStart)
+            .reduce(Strings::commonPrefix)
             .orElseThrow()
             .replaceFirst("[-_\\d]+$", "");
     return unique(
@@ -76,10 +76,5 @@ final class NodeNames {
 
   private static boolean isBland(String name) {
     return BLAND_WORDS.matcher(name).replaceAll("").length() < 2;
-  }
-
-  private static String sharedStart(String one, String other) {
-    int differs = Arrays.mismatch(one.toCharArray(), other.toCharArray());
-    return differs < 0 ? one : one.substring(0, differs);
   }
 }

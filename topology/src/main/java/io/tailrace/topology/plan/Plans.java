@@ -1,5 +1,6 @@
 package io.tailrace.topology.plan;
 
+import com.google.common.hash.Hashing;
 import com.google.protobuf.CodedOutputStream;
 import io.tailrace.proto.plan.ChannelPlan;
 import io.tailrace.proto.plan.Component;
@@ -9,9 +10,6 @@ import io.tailrace.proto.plan.SourcePlan;
 import io.tailrace.topology.model.Listening;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -54,10 +52,6 @@ public final class Plans {
 
   /** The SHA-256 of {@link #bytes}, in hex. */
   public static String hash(Plan plan) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes(plan)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    return Hashing.sha256().hashBytes(bytes(plan)).toString();
   }
 }
