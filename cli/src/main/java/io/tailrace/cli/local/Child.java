@@ -1,15 +1,9 @@
 package io.tailrace.cli.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tailrace.console.CommandException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -20,7 +14,6 @@ final class Child {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(40);
-  private static final int LOG_TAIL_BYTES = 4096;
 
   private final String name;
   private final Supplier<List<String>> command;
@@ -65,13 +58,9 @@ final class Child {
 
   /** Fails with the process's last words, if it has ended. */
   void checkAlive() throws IOException {
-    if (process.isAlive()) {
-      return;
-    }
-    try (InputStream in = Files.newInputStream(log)) {
-      in.skipNBytes(Math.max(0, Files.size(log) - LOG_TAIL_BYTES));
-      String last = new String(in.readAllBytes(), UTF_8).lines().reduce("", (a, b) -> b);
-      throw new CommandException(name + " did not start: " + last + "\nIts log is " + log);
+    if (!process.isAlive()) {
+      throw new CommandException(
+          name + " did not start: " + Launchers.lastLine(log) + "\nIts log is " + log);
     }
   }
 
@@ -103,18 +92,7 @@ final class Child {
   }
 
   private Process start() throws IOException {
-    String home = System.getProperty("tailrace.home");
-    if (home == null) {
-      throw new CommandException("start ctl through its launcher, which finds the other programs");
-    }
-    List<String> words = new ArrayList<>(command.get());
-    words.set(0, Path.of(home, "bin", words.get(0)).toString());
-    ProcessBuilder builder =
-        new ProcessBuilder(words)
-            .redirectErrorStream(true)
-            .redirectOutput(Redirect.appendTo(log.toFile()));
-    // The child exits when its standard input, a pipe from this process, is closed.
-    builder.environment().put("TAILRACE_TETHERED", "1");
+    ProcessBuilder builder = Launchers.tethered(command.get(), log);
     startNanos = System.nanoTime();
     return builder.start();
   }

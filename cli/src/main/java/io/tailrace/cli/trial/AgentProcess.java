@@ -1,7 +1,6 @@
 package io.tailrace.cli.trial;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.tailrace.cli.local.Launchers;
 import io.tailrace.console.CommandException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -9,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
@@ -19,14 +19,11 @@ final class AgentProcess implements TrialRunner {
 
   @Override
   public void run(Path dir, ZoneId zone) throws IOException {
+    checkInstalled();
     Path log = dir.resolve("log");
     ProcessBuilder builder =
-        new ProcessBuilder(launcher().toString(), "trial", dir.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
+        Launchers.tethered(List.of("tailrace-agent", "trial", dir.toString()), log);
     Map<String, String> environment = builder.environment();
-    // It exits when its standard input, a pipe from this process, is closed.
-    environment.put("TAILRACE_TETHERED", "1");
     environment.put("TMPDIR", dir.toString());
     environment.merge(
         "TAILRACE_JAVA_OPTS",
@@ -41,9 +38,8 @@ final class AgentProcess implements TrialRunner {
     Process process = builder.start();
     await(process);
     if (process.exitValue() != 0) {
-      String last = new String(Files.readAllBytes(log), UTF_8).lines().reduce("", (a, b) -> b);
       throw new CommandException(
-          "the agent's part ended with status " + process.exitValue() + ": " + last);
+          "the agent's part ended with status " + process.exitValue() + ": " + Launchers.lastLine(log));
     }
   }
 
@@ -62,16 +58,11 @@ final class AgentProcess implements TrialRunner {
     }
   }
 
-  private static Path launcher() {
-    String home = System.getProperty("tailrace.home");
-    if (home == null) {
-      throw new CommandException("start ctl through its launcher, which finds the other programs");
-    }
-    if (!Files.exists(Path.of(home, "lib", "tailrace-agent.jar"))) {
+  private static void checkInstalled() {
+    if (!Files.exists(Launchers.home().resolve("lib/tailrace-agent.jar"))) {
       throw new CommandException(
           "'ctl test' runs the agent's own code, which is not installed here. Install the package"
               + " tailrace-agent too, which need not join or run, or use the tarball");
     }
-    return Path.of(home, "bin", "tailrace-agent");
   }
 }

@@ -2,6 +2,7 @@ package io.tailrace.cli.trial;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.tailrace.cli.local.OnSignal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,11 +14,12 @@ import org.slf4j.LoggerFactory;
 final class Scratch implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Scratch.class);
 
-  private final Path dir = Files.createTempDirectory("tailrace-test-");
-  private final Thread onExit = new Thread(this::delete);
+  private final Path dir;
+  private final OnSignal signal;
 
   Scratch() throws IOException {
-    Runtime.getRuntime().addShutdownHook(onExit);
+    dir = Files.createTempDirectory("tailrace-test-");
+    signal = new OnSignal(this::delete);
   }
 
   Path dir() {
@@ -27,11 +29,7 @@ final class Scratch implements Closeable {
   @Override
   public void close() {
     delete();
-    try {
-      Runtime.getRuntime().removeShutdownHook(onExit);
-    } catch (IllegalStateException e) {
-      LOG.debug("ctl is ending already", e);
-    }
+    signal.close();
   }
 
   private void delete() {
