@@ -1,12 +1,7 @@
 package io.tailrace.console;
 
-import com.google.gson.GsonBuilder;
-import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.Message;
-import com.google.protobuf.util.JsonFormat;
 import io.tailrace.topology.text.Printable;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -60,14 +55,14 @@ public final class Output {
   public void json(Object value) {
     if (isJson()) {
       // Printable's escapes are JSON's too, and cover controls that JSON lets through.
-      toJson(value, true).lines().map(Printable::of).forEach(this::println);
+      Json.indented(value).lines().map(Printable::of).forEach(this::println);
     }
   }
 
   /** Likewise, on one line, for a command that prints one object after another. */
   public void jsonLine(Object value) {
     if (isJson()) {
-      println(Printable.of(toJson(value, false)));
+      println(Printable.of(Json.onOneLine(value)));
     }
   }
 
@@ -90,18 +85,5 @@ public final class Output {
     PrintWriter out = spec.commandLine().getOut();
     out.println(text);
     out.flush();
-  }
-
-  private static String toJson(Object value, boolean pretty) {
-    if (value instanceof Message message) {
-      JsonFormat.Printer printer = JsonFormat.printer().alwaysPrintFieldsWithNoPresence();
-      try {
-        return (pretty ? printer : printer.omittingInsignificantWhitespace()).print(message);
-      } catch (InvalidProtocolBufferException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    GsonBuilder gson = new GsonBuilder().disableHtmlEscaping();
-    return (pretty ? gson.setPrettyPrinting() : gson).create().toJson(value);
   }
 }
