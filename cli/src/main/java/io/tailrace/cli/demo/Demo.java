@@ -1,8 +1,8 @@
 package io.tailrace.cli.demo;
 
-import com.google.gson.JsonPrimitive;
 import io.tailrace.cli.client.ControllerClient;
 import io.tailrace.cli.file.TopologyText;
+import io.tailrace.cli.file.YamlScalars;
 import io.tailrace.cli.local.LocalCluster;
 import io.tailrace.cli.rollout.Rollouts;
 import io.tailrace.cli.status.StatusView;
@@ -10,6 +10,7 @@ import io.tailrace.console.Output;
 import io.tailrace.console.Words;
 import io.tailrace.proto.control.RolloutOptions;
 import io.tailrace.proto.flow.DigestRequest;
+import io.tailrace.topology.glob.PathPattern;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -123,9 +124,13 @@ final class Demo {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    // A JSON string is a YAML string too, whatever characters the paths hold.
-    JsonPrimitive logs = new JsonPrimitive(dir + "/app/*.log");
-    JsonPrimitive path = new JsonPrimitive(store.url().replace("%", "%%") + "/%Y-%m-%d/%H");
-    return Files.writeString(dir.resolve("demo.yaml"), TOPOLOGY.formatted(logs, port, path));
+    return Files.writeString(dir.resolve("demo.yaml"), topology(dir, port, store));
+  }
+
+  static String topology(Path dir, int port, Store store) {
+    return TOPOLOGY.formatted(
+        YamlScalars.literal(PathPattern.escape(dir.toString()) + "/app/*.log"),
+        port,
+        YamlScalars.literal(store.url().replace("%", "%%") + "/%Y-%m-%d/%H"));
   }
 }

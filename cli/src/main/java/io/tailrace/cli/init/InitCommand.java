@@ -3,7 +3,7 @@ package io.tailrace.cli.init;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import com.google.gson.JsonPrimitive;
+import io.tailrace.cli.file.YamlScalars;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Output;
 import io.tailrace.console.Shell;
@@ -81,13 +81,8 @@ public final class InitCommand implements Callable<Integer> {
     String base = folder.replaceFirst("/$", "");
     return Resources.toString(Resources.getResource(InitCommand.class, "starter.yaml"), UTF_8)
         .formatted(
-            scalar(PathPattern.escape(base) + "/logs"),
-            scalar(FileRollSinkType.hdfsPath(base + "/out")));
-  }
-
-  /** A JSON string is a YAML string too. */
-  private static String scalar(String text) {
-    return new JsonPrimitive(text.replace("${", "$${")).toString();
+            YamlScalars.literal(PathPattern.escape(base) + "/logs"),
+            YamlScalars.literal(FileRollSinkType.hdfsPath(base + "/out")));
   }
 
   /** So that it is not taken for an option. */

@@ -1,6 +1,6 @@
 package io.tailrace.cli.local;
 
-import com.google.gson.JsonPrimitive;
+import io.tailrace.cli.file.YamlScalars;
 import io.tailrace.cluster.ContextFile;
 import io.tailrace.cluster.Defaults;
 import io.tailrace.topology.glob.PathPattern;
@@ -31,11 +31,10 @@ public final class LocalPolicy {
   /** The cluster's folder must be locked. */
   public static void write(Path dir, boolean allowCommands) throws IOException {
     Path real = dir.toRealPath();
-    // A JSON string is a YAML string too, whatever characters the path holds.
     String keys =
         Stream.of("controller", "agents", ContextFile.NAME)
-            .map(name -> new JsonPrimitive(PathPattern.escape(real.resolve(name).toString())))
-            .map(JsonPrimitive::toString)
+            .map(name -> PathPattern.escape(real.resolve(name).toString()))
+            .map(YamlScalars::quoted)
             .collect(Collectors.joining(", "));
     Path file = fileIn(real);
     Files.createDirectories(file.getParent());
