@@ -41,8 +41,13 @@ public final class Words {
 
   /** "a, b and 7 more". */
   public static String some(Collection<String> names, int most) {
-    String first = names.stream().limit(most).collect(Collectors.joining(", "));
-    return names.size() > most ? first + " and " + number(names.size() - most) + " more" : first;
+    return someOf(names.stream().limit(most).toList(), names.size());
+  }
+
+  /** Likewise, where only the first names are at hand. */
+  public static String someOf(List<String> shown, int total) {
+    int more = total - shown.size();
+    return String.join(", ", shown) + (more > 0 ? " and " + number(more) + " more" : "");
   }
 
   /** A heading, and under it each item on one line, whatever text it holds. */

@@ -47,12 +47,8 @@ public final class RolloutText {
   }
 
   static String wave(GroupProgress group) {
-    int unnamed = group.getWaveHosts() - group.getWaveNamesCount();
-    return "wave %d: %s%s"
-        .formatted(
-            group.getWave(),
-            String.join(", ", group.getWaveNamesList()),
-            unnamed > 0 ? " and " + Words.number(unnamed) + " more" : "");
+    return "wave %d: %s"
+        .formatted(group.getWave(), Words.someOf(group.getWaveNamesList(), group.getWaveHosts()));
   }
 
   static String updated(GroupProgress group) {

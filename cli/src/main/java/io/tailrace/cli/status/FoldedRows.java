@@ -18,6 +18,9 @@ final class FoldedRows {
   /** Enough for a cause. Rather than say less, the last groups are left out. */
   private static final int LEAST_NOTE_LINES = 2;
 
+  /** Of a single group: the heading, its row, its hosts' names, and the count of other hosts. */
+  private static final int LINES_BESIDE_NOTES = 4;
+
   private FoldedRows() {}
 
   static List<Line> within(int room, StatusDigest digest) {
@@ -32,7 +35,7 @@ final class FoldedRows {
       }
       lines = lines(digest, groups, noteLines);
     }
-    return lines.size() > room ? lines(digest, groups, room - 4) : lines;
+    return lines.size() > room ? lines(digest, groups, room - LINES_BESIDE_NOTES) : lines;
   }
 
   private static List<Line> lines(StatusDigest digest, int groups, int noteLines) {
@@ -96,11 +99,7 @@ final class FoldedRows {
   private static String names(HostGroup group) {
     String line = "";
     for (int shown = group.getAgentsCount(); shown > 0; shown--) {
-      int more = group.getHosts() - shown;
-      line =
-          "  "
-              + String.join(", ", group.getAgentsList().subList(0, shown))
-              + (more > 0 ? " and " + Words.number(more) + " more" : "");
+      line = "  " + Words.someOf(group.getAgentsList().subList(0, shown), group.getHosts());
       if (line.length() <= Layout.WIDTH) {
         break;
       }

@@ -156,8 +156,7 @@ final class WhyView {
   }
 
   private static String names(List<String> first, int all) {
-    String shown = String.join(", ", first.subList(0, Math.min(MOST_NAMES, first.size())));
-    return all > MOST_NAMES ? shown + " and " + Words.number(all - MOST_NAMES) + " more" : shown;
+    return Words.someOf(first.stream().limit(MOST_NAMES).toList(), all);
   }
 
   private String age(Diagnosis diagnosis) {
