@@ -2,6 +2,7 @@ package io.tailrace.cli.audit;
 
 import io.tailrace.cli.client.ContextOption;
 import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.client.TopologyName;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Output;
 import io.tailrace.proto.audit.AckRequest;
@@ -12,7 +13,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code ctl audit ack}. */
 @Command(
@@ -26,11 +26,7 @@ import picocli.CommandLine.Parameters;
       "  ctl audit ack weblogs --all --agent web7 --reason 'its disk was replaced'"
     })
 final class AckCommand implements Callable<Integer> {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "TOPOLOGY",
-      description = "Needed only if there are several.")
-  private String topology = "";
+  @Mixin private TopologyName topology;
 
   @Option(
       names = "--gap",
@@ -62,7 +58,7 @@ final class AckCommand implements Callable<Integer> {
     }
     AckRequest request =
         AckRequest.newBuilder()
-            .setTopology(topology)
+            .setTopology(topology.name())
             .addAllIds(ids)
             .setAll(all)
             .setAgent(agent)

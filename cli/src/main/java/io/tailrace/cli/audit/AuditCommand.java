@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import io.tailrace.cli.client.ContextOption;
 import io.tailrace.cli.client.ControllerClient;
 import io.tailrace.cli.client.DurationArgument;
+import io.tailrace.cli.client.TopologyName;
 import io.tailrace.cli.client.UnreachableException;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Output;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code ctl audit}. */
 @Command(
@@ -41,11 +41,7 @@ public final class AuditCommand implements Callable<Integer> {
   private static final long FIRST_PAUSE_MILLIS = 250;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "TOPOLOGY",
-      description = "Needed only if there are several.")
-  private String topology = "";
+  @Mixin private TopologyName topology;
 
   @Option(
       names = "--through",
@@ -75,7 +71,7 @@ public final class AuditCommand implements Callable<Integer> {
     Through through = Through.parse(time, now);
     AuditRequest.Builder request =
         AuditRequest.newBuilder()
-            .setTopology(topology)
+            .setTopology(topology.name())
             .setAgoMillis(Duration.between(through.instant(), now.toInstant()).toMillis())
             .setFinishFiles(!wait.isZero());
     if (!through.relative()) {

@@ -2,6 +2,7 @@ package io.tailrace.cli.rollout;
 
 import io.tailrace.cli.client.ContextOption;
 import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.client.TopologyName;
 import io.tailrace.console.Output;
 import io.tailrace.console.Table;
 import io.tailrace.console.Words;
@@ -11,7 +12,6 @@ import io.tailrace.proto.control.TopologyRequest;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 /** {@code ctl history}. */
 @Command(
@@ -19,12 +19,7 @@ import picocli.CommandLine.Parameters;
     description = "Lists a topology's changes, newest first: who, when and why.",
     footer = {"%nExample:", "  ctl history weblogs"})
 public final class HistoryCommand implements Callable<Integer> {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "TOPOLOGY",
-      description = "Needed only if there are several.")
-  private String topology = "";
-
+  @Mixin private TopologyName topology;
   @Mixin private ContextOption context;
   @Mixin private Output output;
 
@@ -33,7 +28,7 @@ public final class HistoryCommand implements Callable<Integer> {
     try (ControllerClient client = context.connect()) {
       History history =
           client.call(
-              stub -> stub.getHistory(TopologyRequest.newBuilder().setTopology(topology).build()));
+              stub -> stub.getHistory(TopologyRequest.newBuilder().setTopology(topology.name()).build()));
       Table table = new Table("REVISION", "FROM", "WHEN", "WHO", "RESULT", "MESSAGE");
       history.getRolloutsList().forEach(rollout -> add(table, rollout));
       output.json(history);

@@ -2,6 +2,7 @@ package io.tailrace.cli.rollout;
 
 import io.tailrace.cli.client.ContextOption;
 import io.tailrace.cli.client.ControllerClient;
+import io.tailrace.cli.client.TopologyName;
 import io.tailrace.console.Output;
 import io.tailrace.proto.control.RolloutProgress;
 import io.tailrace.proto.control.SteerRequest;
@@ -11,7 +12,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code ctl rollout}. */
 @Command(
@@ -27,12 +27,7 @@ import picocli.CommandLine.Parameters;
 public final class RolloutCommand {
   /** What the four have in common. */
   abstract static class Subcommand implements Callable<Integer> {
-    @Parameters(
-        arity = "0..1",
-        paramLabel = "TOPOLOGY",
-        description = "Needed only if there are several.")
-    String topology = "";
-
+    @Mixin TopologyName topology;
     @Mixin ContextOption context;
     @Mixin Output output;
 
@@ -49,7 +44,7 @@ public final class RolloutCommand {
       return client.call(
           stub ->
               stub.steerRollout(
-                  SteerRequest.newBuilder().setTopology(topology).setAction(action).build()));
+                  SteerRequest.newBuilder().setTopology(topology.name()).setAction(action).build()));
     }
 
     int say(RolloutProgress progress, String what) {
@@ -71,7 +66,7 @@ public final class RolloutCommand {
     int run(ControllerClient client) {
       RolloutProgress progress =
           client.call(
-              stub -> stub.getRollout(TopologyRequest.newBuilder().setTopology(topology).build()));
+              stub -> stub.getRollout(TopologyRequest.newBuilder().setTopology(topology.name()).build()));
       Rollouts rollouts = new Rollouts(client, output);
       if (wait && RolloutText.isActive(progress)) {
         return rollouts.run(stub -> RolloutFollower.watch(stub, progress), true);
