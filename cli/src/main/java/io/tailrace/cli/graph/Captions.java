@@ -2,8 +2,8 @@ package io.tailrace.cli.graph;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import io.tailrace.cli.status.Figures;
 import io.tailrace.cli.status.States;
-import io.tailrace.cli.top.Figures;
 import io.tailrace.console.Words;
 import io.tailrace.proto.flow.FlowComponent;
 import io.tailrace.proto.flow.FlowEdge;

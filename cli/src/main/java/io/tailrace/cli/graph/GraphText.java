@@ -4,7 +4,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
-import io.tailrace.cli.top.Figures;
+import io.tailrace.cli.status.Figures;
 import io.tailrace.console.Layout;
 import io.tailrace.console.Line;
 import io.tailrace.console.Line.Tone;

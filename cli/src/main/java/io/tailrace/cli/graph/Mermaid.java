@@ -2,7 +2,7 @@ package io.tailrace.cli.graph;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tailrace.cli.top.Figures;
+import io.tailrace.cli.status.Figures;
 import io.tailrace.proto.flow.FlowComponent;
 import io.tailrace.proto.flow.FlowEdge;
 import io.tailrace.proto.flow.FlowGraph;

@@ -25,6 +25,7 @@ public final class States {
     if (state == NodeStatus.State.HEALTHY) {
       return Tone.PLAIN;
     }
+    // The states are declared worst first, and those from LEAVING on are not ill health.
     return excused || state.getNumber() >= NodeStatus.State.LEAVING_VALUE
         ? Tone.DOUBTFUL
         : Tone.ILL;

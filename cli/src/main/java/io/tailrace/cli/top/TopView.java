@@ -1,5 +1,6 @@
 package io.tailrace.cli.top;
 
+import io.tailrace.cli.status.Figures;
 import io.tailrace.cli.status.States;
 import io.tailrace.console.Layout;
 import io.tailrace.console.Line;

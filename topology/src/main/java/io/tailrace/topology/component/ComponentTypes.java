@@ -44,8 +44,4 @@ public final class ComponentTypes {
   public static Optional<ComponentType> source(String name) {
     return Role.SOURCE.type(name);
   }
-
-  public static Optional<ComponentType> sink(String name) {
-    return Role.SINK.type(name);
-  }
 }

@@ -7,7 +7,7 @@ import io.tailrace.topology.setting.InvalidValueException;
 import io.tailrace.topology.setting.Need;
 import io.tailrace.topology.setting.Setting;
 import io.tailrace.topology.setting.SettingType;
-import io.tailrace.topology.template.Names;
+import io.tailrace.topology.template.FileNames;
 import io.tailrace.topology.template.PathTemplate;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class FileRollSinkType {
     ROLL_TIME
   }
 
-  private static final SettingType<String> AFFIX = parsed("text", Names::affix);
+  private static final SettingType<String> AFFIX = parsed("text", FileNames::affix);
 
   public static final Setting<String> DIRECTORY =
       Setting.named("directory", parsed("folder", FileRollSinkType::folder))

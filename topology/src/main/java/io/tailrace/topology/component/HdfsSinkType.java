@@ -18,7 +18,7 @@ import io.tailrace.topology.setting.Setting;
 import io.tailrace.topology.setting.SettingType;
 import io.tailrace.topology.setting.SettingTypes;
 import io.tailrace.topology.setting.Settings;
-import io.tailrace.topology.template.Names;
+import io.tailrace.topology.template.FileNames;
 import io.tailrace.topology.template.PathTemplate;
 import io.tailrace.topology.template.PrefixTemplate;
 import io.tailrace.topology.template.Rounding;
@@ -53,7 +53,7 @@ public final class HdfsSinkType {
     }
   }
 
-  private static final SettingType<String> AFFIX = parsed("text", Names::affix);
+  private static final SettingType<String> AFFIX = parsed("text", FileNames::affix);
 
   public static final Setting<PathTemplate> PATH =
       Setting.named("path", parsed("URL with escapes", PathTemplate::parse))

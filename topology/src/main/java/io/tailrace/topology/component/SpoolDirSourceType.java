@@ -16,7 +16,7 @@ import io.tailrace.topology.setting.Need;
 import io.tailrace.topology.setting.Setting;
 import io.tailrace.topology.setting.SettingType;
 import io.tailrace.topology.setting.Settings;
-import io.tailrace.topology.template.Names;
+import io.tailrace.topology.template.FileNames;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
@@ -191,7 +191,7 @@ public final class SpoolDirSourceType {
     if (text.isEmpty()) {
       throw new InvalidValueException("it cannot be empty");
     }
-    return Names.affix(text);
+    return FileNames.affix(text);
   }
 
   private static List<Need> needs(String folder, Settings settings) {

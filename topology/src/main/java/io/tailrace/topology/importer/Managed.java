@@ -33,7 +33,6 @@ import java.util.regex.Pattern;
 
 /** Fits one component to a cluster, which stores no secret and secures its own hops. */
 final class Managed {
-  /** Stands where a secret was. */
   private static final Pattern LOGIN_IN_URL = Pattern.compile("(\\w://)[^\\s:/]++:[^\\s@]++@");
 
   private static final Pattern SECRET_IN_TEXT =

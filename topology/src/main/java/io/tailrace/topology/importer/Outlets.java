@@ -140,13 +140,13 @@ final class Outlets {
                   haveSameSettings(sinks) ? "" : ", with the first one's settings"));
     }
     List<Target> targets = sinks.stream().map(Target::of).distinct().toList();
-    int equals = choice.policy() == Policy.BALANCE ? targets.size() : 1;
+    int primaries = choice.policy() == Policy.BALANCE ? targets.size() : 1;
     return new Outlet(
         sink,
         from,
         choice.filter(),
-        targets.subList(0, equals),
-        targets.subList(equals, targets.size()));
+        targets.subList(0, primaries),
+        targets.subList(primaries, targets.size()));
   }
 
   private void noteStandby(List<Component> standby, Component first) {

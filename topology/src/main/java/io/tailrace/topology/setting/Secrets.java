@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 /** Recognises secrets, which must stay out of topologies: those are stored in ZooKeeper. */
 public final class Secrets {
   public static final String ADVICE =
-      "secrets belong in a credential file on the host, which the sink names with 'credential'";
+      "secrets belong in a credential file on the host, which the component names with 'credential'";
 
   /** Stands where a secret was. */
   public static final String WITHHELD = "SECRET-LEFT-OUT";
@@ -53,7 +53,7 @@ public final class Secrets {
     return isSecretKey(name) || SECRET_NAME.matcher(name).find();
   }
 
-  /** Whether the value of this Hadoop key is a secret. */
+  /** Whether the value of this key of a Hadoop or Kafka client is a secret. */
   public static boolean isSecretKey(String key) {
     return SECRET_KEY.matcher(key).find();
   }

@@ -85,7 +85,7 @@ public final class Buckets {
           return Optional.empty();
         }
       }
-      folder.append(Names.shorten(text.toString(), Names.MAX_BYTES)).append('/');
+      folder.append(FileNames.shorten(text.toString(), FileNames.MAX_BYTES)).append('/');
     }
     return Optional.of(folder.toString());
   }

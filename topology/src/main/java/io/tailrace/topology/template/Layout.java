@@ -54,9 +54,9 @@ public final class Layout {
     Rendering rendering = new Rendering(timeMillis, headers);
     StringBuilder folder = new StringBuilder();
     for (List<Part> name : names.subList(0, names.size() - 1)) {
-      folder.append(rendering.name(name, Names.MAX_BYTES)).append('/');
+      folder.append(rendering.name(name, FileNames.MAX_BYTES)).append('/');
     }
-    String prefix = rendering.name(names.get(names.size() - 1), Names.MAX_PREFIX_BYTES);
+    String prefix = rendering.name(names.get(names.size() - 1), FileNames.MAX_PREFIX_BYTES);
     return new Place(
         folder.toString(), prefix, rendering.fallbacks.stream().findFirst().orElse(null));
   }
@@ -85,12 +85,12 @@ public final class Layout {
         } else if (part instanceof Part.Time time) {
           name.append(time.escape().format(rounded, timeMillis));
         } else if (part instanceof Part.Host machine) {
-          name.append(Names.encode(host.apply(machine.escape()), true));
+          name.append(FileNames.encode(host.apply(machine.escape()), true));
         } else if (part instanceof Part.Header header) {
           name.append(value(header.name(), name.chars().allMatch(c -> c == '.')));
         }
       }
-      String fitting = Names.shorten(name.toString(), maxBytes);
+      String fitting = FileNames.shorten(name.toString(), maxBytes);
       if (!fitting.contentEquals(name)) {
         fallbacks.add("a name is longer than " + maxBytes + " bytes, and is shortened");
       }
@@ -103,7 +103,7 @@ public final class Layout {
         fallbacks.add("header '" + header + "' is missing or empty, and is filed as " + NO_VALUE);
         return NO_VALUE;
       }
-      String encoded = Names.encode(value, leading);
+      String encoded = FileNames.encode(value, leading);
       if (!encoded.equals(value)) {
         fallbacks.add("header '" + header + "' is not safe in a path, and is percent-encoded");
       }

@@ -25,7 +25,7 @@ public final class PrefixTemplate {
     }
     for (Part part : prefix) {
       if (part instanceof Part.Literal literal) {
-        Names.requireLength(literal.text(), Names.MAX_PREFIX_BYTES);
+        FileNames.requireLength(literal.text(), FileNames.MAX_PREFIX_BYTES);
       }
     }
     names.add(prefix);

@@ -24,7 +24,7 @@ final class TemplateParser {
     if (text.length() > MAX_LENGTH) {
       throw new InvalidValueException("it is longer than " + MAX_LENGTH + " characters");
     }
-    Names.requireLegal(text.replace('/', '-'));
+    FileNames.requireLegal(text.replace('/', '-'));
     TemplateParser parser = new TemplateParser();
     parser.read(text);
     parser.endName();
@@ -95,7 +95,7 @@ final class TemplateParser {
 
   private void endLiteral() {
     if (!literal.isEmpty()) {
-      parts.add(new Part.Literal(Names.requireLength(literal.toString(), Names.MAX_BYTES)));
+      parts.add(new Part.Literal(FileNames.requireLength(literal.toString(), FileNames.MAX_BYTES)));
       literal.setLength(0);
     }
   }

@@ -28,7 +28,7 @@ final class Targets {
 
   private final Section section;
   private final List<Field> targets = new ArrayList<>();
-  private final int equals;
+  private final int primaries;
   private final String prefer;
 
   Targets(Section section) {
@@ -38,7 +38,7 @@ final class Targets {
     if (to.isPresent() && targets.isEmpty()) {
       section.error(to.get().line(), "'to' is empty");
     }
-    equals = targets.size();
+    primaries = targets.size();
     section.take("failover").map(Field::items).ifPresent(targets::addAll);
     prefer = section.take("prefer").flatMap(this::label).orElse("");
   }
@@ -48,7 +48,7 @@ final class Targets {
   }
 
   Policy policy() {
-    return equals > 1 ? Policy.BALANCE : Policy.FAILOVER;
+    return primaries > 1 ? Policy.BALANCE : Policy.FAILOVER;
   }
 
   List<Sink> sinks(Component template) {
@@ -65,7 +65,7 @@ final class Targets {
         name += "@" + target.get().replaceAll("[^\\w.-]", "-");
       }
       try {
-        int rank = Math.max(0, at + 1 - equals);
+        int rank = Math.max(0, at + 1 - primaries);
         sinks.add(
             sink(template.toBuilder().setName(name).setRank(rank), target.get(), field.line()));
         if (!names.add(name)) {

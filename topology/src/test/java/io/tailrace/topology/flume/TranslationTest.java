@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.plan.Value;
 import io.tailrace.topology.Reading;
-import io.tailrace.topology.component.ComponentTypes;
+import io.tailrace.topology.component.Role;
 import io.tailrace.topology.component.TaildirSourceType;
 import io.tailrace.topology.setting.Setting;
 import io.tailrace.topology.setting.Settings;
@@ -66,7 +66,7 @@ class TranslationTest {
   void translates(String type, String keys, String name, String expected) {
     Reading reading = sink(type, keys);
     Component sink = plans(reading).get("a").getChannels(0).getSinks(0);
-    Setting<?> setting = ComponentTypes.sink(type).orElseThrow().setting(name).orElseThrow();
+    Setting<?> setting = Role.SINK.type(type).orElseThrow().setting(name).orElseThrow();
     Value value =
         sink.containsSettings(name)
             ? sink.getSettingsOrThrow(name)

@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.zip.CRC32;
 
 /** The rules for one name of a file or folder, and how text from events is made to follow them. */
-public final class Names {
+public final class FileNames {
   /** The limit of HDFS and of most local file systems. */
   static final int MAX_BYTES = 255;
 
@@ -18,7 +18,7 @@ public final class Names {
   private static final int MAX_AFFIX_BYTES = 30;
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-  private Names() {}
+  private FileNames() {}
 
   /** Checks fixed text that goes into a file's name. */
   public static String affix(String text) {
@@ -28,7 +28,7 @@ public final class Names {
 
   static void requireLegal(String text) {
     text.codePoints()
-        .filter(Names::isIllegal)
+        .filter(FileNames::isIllegal)
         .findFirst()
         .ifPresent(
             c -> {

@@ -1,4 +1,4 @@
-package io.tailrace.cli.top;
+package io.tailrace.cli.status;
 
 import io.tailrace.console.Words;
 import io.tailrace.proto.flow.FlowGraph;
@@ -47,11 +47,11 @@ public final class Figures {
     return String.join(", ", parts);
   }
 
-  static String rate(Traffic traffic, double perSecond) {
+  public static String rate(Traffic traffic, double perSecond) {
     return traffic.getHasRates() ? Words.compact(perSecond) : "-";
   }
 
-  static String delay(long millis) {
+  public static String delay(long millis) {
     return millis == 0 ? "0" : Words.delay(millis);
   }
 }
