@@ -28,7 +28,9 @@ public final class HistoryCommand implements Callable<Integer> {
     try (ControllerClient client = context.connect()) {
       History history =
           client.call(
-              stub -> stub.getHistory(TopologyRequest.newBuilder().setTopology(topology.name()).build()));
+              stub ->
+                  stub.getHistory(
+                      TopologyRequest.newBuilder().setTopology(topology.name()).build()));
       Table table = new Table("REVISION", "FROM", "WHEN", "WHO", "RESULT", "MESSAGE");
       history.getRolloutsList().forEach(rollout -> add(table, rollout));
       output.json(history);

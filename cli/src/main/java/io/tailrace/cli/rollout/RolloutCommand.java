@@ -44,7 +44,10 @@ public final class RolloutCommand {
       return client.call(
           stub ->
               stub.steerRollout(
-                  SteerRequest.newBuilder().setTopology(topology.name()).setAction(action).build()));
+                  SteerRequest.newBuilder()
+                      .setTopology(topology.name())
+                      .setAction(action)
+                      .build()));
     }
 
     int say(RolloutProgress progress, String what) {
@@ -66,7 +69,9 @@ public final class RolloutCommand {
     int run(ControllerClient client) {
       RolloutProgress progress =
           client.call(
-              stub -> stub.getRollout(TopologyRequest.newBuilder().setTopology(topology.name()).build()));
+              stub ->
+                  stub.getRollout(
+                      TopologyRequest.newBuilder().setTopology(topology.name()).build()));
       Rollouts rollouts = new Rollouts(client, output);
       if (wait && RolloutText.isActive(progress)) {
         return rollouts.run(stub -> RolloutFollower.watch(stub, progress), true);

@@ -39,7 +39,10 @@ final class AgentProcess implements TrialRunner {
     await(process);
     if (process.exitValue() != 0) {
       throw new CommandException(
-          "the agent's part ended with status " + process.exitValue() + ": " + Launchers.lastLine(log));
+          "the agent's part ended with status "
+              + process.exitValue()
+              + ": "
+              + Launchers.lastLine(log));
     }
   }
 

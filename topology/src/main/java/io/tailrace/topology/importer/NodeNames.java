@@ -64,7 +64,8 @@ final class NodeNames {
         folder == null || folder.getFileName() == null || !isBland(agent.fileStem())
             ? ""
             : folder.getFileName().toString();
-    return List.of(Addresses.shortName(agent.address), agent.flumeName, agent.fileStem(), folderName);
+    return List.of(
+        Addresses.shortName(agent.address), agent.flumeName, agent.fileStem(), folderName);
   }
 
   private static String fallback(Agent agent, List<Agent> agents) {
