@@ -102,7 +102,7 @@ final class Quarantine {
     return all;
   }
 
-  /** Only right after a sync: keeps the files that the journal names, and deletes the others. */
+  /** Only while all is synced: keeps the files that the journal names, and deletes the others. */
   void settle() throws IOException {
     if (unsettled) {
       List<String> recorded = recorded();

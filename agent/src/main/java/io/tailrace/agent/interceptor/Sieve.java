@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sieve implements JournalWriter, AutoCloseable {
   private static final String PROBLEM = "interceptor";
+  private static final String UNSETTLED = "unsettled";
   private static final long HOLD_MILLIS = 5_000;
 
   private final Journal journal;
@@ -94,12 +95,15 @@ public final class Sieve implements JournalWriter, AutoCloseable {
   @Override
   public void sync() throws JournalException {
     journal.sync();
-    try {
-      quarantine.settle();
-    } catch (JournalException e) {
-      throw e;
-    } catch (IOException e) {
-      throw holdForDisk(e);
+    settle();
+  }
+
+  /**
+   * Finishes setting events aside after a disk's failure, though the source may never sync again.
+   */
+  public void maintain() {
+    if (journal.isSynced() && host.clock().tickMillis() >= heldUntil) {
+      settle();
     }
   }
 
@@ -107,6 +111,18 @@ public final class Sieve implements JournalWriter, AutoCloseable {
   public void close() {
     filters.end();
     chain.close();
+  }
+
+  /** Never throws: the source's batch is durable by now, and it would append that again. */
+  private void settle() {
+    try {
+      quarantine.settle();
+      health.clear(UNSETTLED);
+    } catch (JournalException reportedByTheJournal) {
+      // The journal has no room until it has recovered.
+    } catch (IOException e) {
+      hold(UNSETTLED, diskTrouble(e), e);
+    }
   }
 
   private Router routerFor(Followers followers) {
@@ -143,23 +159,29 @@ public final class Sieve implements JournalWriter, AutoCloseable {
             chain.filtered() > 0 ? Optional.of(chain.lastToDrop()) : Optional.empty());
       }
     } catch (LinkageError e) {
-      throw hold(
+      throw refuse(
           "an interceptor lacks a class or has the wrong version of one, so the source waits: " + e,
           e);
     } catch (UncheckedIOException e) {
-      throw holdForDisk(e);
+      throw refuse(diskTrouble(e), e);
     }
   }
 
-  private JournalException holdForDisk(Exception cause) throws JournalException {
-    return hold("cannot set events aside, so the source waits: " + Causes.of(cause), cause);
+  private static String diskTrouble(Exception cause) {
+    return "cannot set events aside, so the source waits: " + Causes.of(cause);
   }
 
-  /** For what is no fault of one event: the source waits as it would for its journal. */
-  private JournalException hold(String message, Throwable cause) throws JournalException {
-    health.problem(PROBLEM, Causes.kindOf(cause), message);
-    heldUntil = host.clock().tickMillis() + HOLD_MILLIS;
+  /**
+   * For what is no fault of one event: the source takes its batch back, as from a failed journal.
+   */
+  private JournalException refuse(String message, Throwable cause) throws JournalException {
+    hold(PROBLEM, message, cause);
     journal.sync();
     return new JournalException(message, cause);
+  }
+
+  private void hold(String key, String message, Throwable cause) {
+    health.problem(key, Causes.kindOf(cause), message);
+    heldUntil = host.clock().tickMillis() + HOLD_MILLIS;
   }
 }

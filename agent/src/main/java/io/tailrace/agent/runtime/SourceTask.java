@@ -42,6 +42,7 @@ final class SourceTask implements Task {
   public long poll() throws IOException {
     try {
       sieve.checkUsable();
+      sieve.maintain();
       long throttled = throttle.pauseMillis();
       if (throttled > 0) {
         return throttled;

@@ -15,6 +15,7 @@ import io.tailrace.agent.testing.TestingAgent;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.topology.model.Metric;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -191,6 +192,26 @@ class InterceptorsTest {
 
     agent.start().sink("out").awaitOnce(List.of("before", "after"));
     eventually(() -> assertThat(setAside()).singleElement().asString().contains(RUNAWAY));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FROZEN, cannot set events aside", "FAILED_SYNC, cannot write the journal"})
+  void aDiskThatFailsJustAfterABatchIsDurableDoesNotRepeatIt(FaultyDisk.Fault fault, String problem)
+      throws Exception {
+    agent.apply(NODE, port, "{type: drop, regex: '^(.*a){12}b'}").awaitHealthy();
+    agent.disk().failFromRenameTo(".jsonl", fault, ".segment");
+
+    try (Socket client = Loopback.connect(port)) {
+      client.getOutputStream().write(Lines.text(List.of(RUNAWAY, "kept")));
+      agent.awaitProblem("in", problem);
+      agent.disk().heal();
+
+      agent.hurryUntil(() -> assertThat(agent.problems("in")).isEmpty());
+    }
+    assertThat(Folders.lines(agent.stateDir(), ".jsonl")).hasSize(1);
+    Lines.send(port, List.of("later"));
+    agent.hurryUntil(() -> assertThat(agent.sink("out").lines()).contains("later"));
+    agent.sink("out").awaitOnce(List.of("kept", "later"));
   }
 
   @Test

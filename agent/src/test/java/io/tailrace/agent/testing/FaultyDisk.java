@@ -36,11 +36,18 @@ public final class FaultyDisk implements Disk {
 
   private final Disk disk = new LocalDisk();
   private final Set<Path> filesRead = ConcurrentHashMap.newKeySet();
+  private final Set<Path> foldersListed = ConcurrentHashMap.newKeySet();
+  private final Map<String, Trouble> awaitingRename = new ConcurrentHashMap<>();
   private volatile Trouble trouble = new Trouble(Fault.NONE, "");
 
   /** Starts a fault in the files whose path holds {@code pathPart}. */
   public void fail(Fault fault, String pathPart) {
     trouble = new Trouble(fault, pathPart);
+  }
+
+  /** Starts that fault as the next file is about to get a name that ends in {@code suffix}. */
+  public void failFromRenameTo(String suffix, Fault fault, String pathPart) {
+    awaitingRename.put(suffix, new Trouble(fault, pathPart));
   }
 
   public void heal() {
@@ -49,6 +56,10 @@ public final class FaultyDisk implements Disk {
 
   public Set<Path> filesRead() {
     return filesRead;
+  }
+
+  public Set<Path> foldersListed() {
+    return foldersListed;
   }
 
   @Override
@@ -63,6 +74,7 @@ public final class FaultyDisk implements Disk {
 
   @Override
   public List<String> list(Path folder) throws IOException {
+    foldersListed.add(folder);
     return disk.list(folder);
   }
 
@@ -79,6 +91,11 @@ public final class FaultyDisk implements Disk {
 
   @Override
   public void rename(Path from, Path to) throws IOException {
+    for (String suffix : awaitingRename.keySet()) {
+      if (to.toString().endsWith(suffix)) {
+        trouble = awaitingRename.remove(suffix);
+      }
+    }
     changing().rename(from, to);
   }
 
