@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -126,14 +127,15 @@ public final class BuiltInInterceptors {
   private static Interceptor remover(Settings settings) {
     Set<String> names = Set.copyOf(settings.get(NAMES));
     Optional<BoundedRegex> regex = settings.find(MATCHING).map(BoundedRegex::new);
-    return new HeaderEditor(
+    Consumer<Event> remove =
         event -> {
           Map<String, String> kept = new LinkedHashMap<>(event.headers());
           kept.keySet().removeAll(names);
           regex.ifPresent(
               each -> kept.keySet().removeIf(name -> each.search(name, Matcher::matches)));
           event.setHeaders(kept);
-        });
+        };
+    return new HeaderEditor(remove, () -> regex.ifPresent(BoundedRegex::startBatch));
   }
 
   private static Interceptor uniqueId(Settings settings, Supplier<UUID> ids) {

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeaderEditor implements Interceptor {
   private final Consumer<Event> edit;
+  private final Runnable onBatch;
   private @Nullable Headers before;
   private Map<String, String> after = Map.of();
   private long readMillis;
 
-  HeaderEditor(Consumer<Event> edit) {
+  HeaderEditor(Consumer<Event> edit, Runnable onBatch) {
     this.edit = edit;
+    this.onBatch = onBatch;
   }
 
   static HeaderEditor setting(String header, boolean keepExisting, Function<Event, String> value) {
@@ -26,7 +28,13 @@ final class HeaderEditor implements Interceptor {
           if (!keepExisting || !event.headers().containsKey(header)) {
             event.setHeader(header, value.apply(event));
           }
-        });
+        },
+        () -> {});
+  }
+
+  @Override
+  public void startBatch() {
+    onBatch.run();
   }
 
   @Override

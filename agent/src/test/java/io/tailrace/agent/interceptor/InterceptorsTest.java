@@ -14,6 +14,7 @@ import io.tailrace.agent.testing.Loopback;
 import io.tailrace.agent.testing.TestingAgent;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.topology.model.Metric;
+import io.tailrace.topology.setting.Settings;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -212,6 +213,32 @@ class InterceptorsTest {
     Lines.send(port, List.of("later"));
     agent.hurryUntil(() -> assertThat(agent.sink("out").lines()).contains("later"));
     agent.sink("out").awaitOnce(List.of("kept", "later"));
+  }
+
+  @Test
+  void headerNamesThatRanAwayCostTheNextBatchNoSteps() {
+    Component plan =
+        TestingAgent.plan(NODE, port, "{type: remove_header, matching: '(.*a){5}b'}")
+            .getSources(0)
+            .getSource()
+            .getInterceptors(0);
+    Health health = new Health("in", agent.clock());
+    Interceptor remover =
+        BuiltInInterceptors.make(
+            plan.getType(),
+            new InterceptorContext("remover", Settings.of(plan), "netcat", health, "host"));
+    Event event = new Event();
+    event.setHeaders(Map.of("a".repeat(400), "runs away"));
+    for (int runaway = 0; runaway < 4; runaway++) {
+      assertThatThrownBy(() -> remover.intercept(event, passed -> {}))
+          .hasMessageContaining("too many steps");
+    }
+
+    remover.startBatch();
+    event.setHeaders(Map.of("a".repeat(40), "is slow", "aaaaab", "matches"));
+    remover.intercept(event, passed -> {});
+
+    assertThat(event.headers()).containsOnlyKeys("a".repeat(40));
   }
 
   @Test
