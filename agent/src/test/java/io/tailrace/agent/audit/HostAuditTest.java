@@ -4,6 +4,7 @@ import static io.tailrace.agent.testing.Waiting.eventually;
 import static io.tailrace.proto.audit.Wait.Kind.QUEUED;
 import static io.tailrace.proto.audit.Wait.Kind.UNREAD;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tailrace.agent.policy.TestingPolicy;
 import io.tailrace.agent.testing.Auditing;
@@ -17,6 +18,7 @@ import io.tailrace.agent.testing.TestingAgent;
 import io.tailrace.proto.audit.ChannelCounts;
 import io.tailrace.proto.audit.SourceCounts;
 import io.tailrace.proto.plan.Plan;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -156,6 +158,27 @@ class HostAuditTest {
         () ->
             assertThat(audit.ask().getNotAuditedList().toString())
                 .contains("plain Flume senders", "127.0.0.1", "a logger sink has no files"));
+  }
+
+  @Test
+  void aPlainSenderIsNamedByItsWholeIpv6Address() throws Exception {
+    assumeTrue(Loopback.hasIpv6());
+    int port = Loopback.freePort();
+    agent
+        .apply(
+            "sources: {in: {type: avro, bind: '%s', port: %d}}\nsinks: {out: {type: logger}}",
+            Loopback.IPV6_HOST, port)
+        .awaitHealthy();
+    try (AvroPeer flume = new AvroPeer(new Socket(Loopback.IPV6_HOST, port))) {
+      flume.call(AvroPeer.HANDSHAKE, AvroPeer.appendBatch(List.of("a")));
+    }
+
+    Auditing audit = new Auditing(agent);
+    eventually(
+        () ->
+            assertThat(audit.ask().getNotAuditedList())
+                .flatMap(blind -> blind.getSendersList())
+                .containsExactly(Loopback.IPV6_HOST));
   }
 
   @Test

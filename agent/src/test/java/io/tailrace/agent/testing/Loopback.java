@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Ports and sockets on this machine. */
 public final class Loopback {
   public static final String HOST = "127.0.0.1";
+  public static final String IPV6_HOST = "::1";
 
   /**
    * Below the range of outgoing connections, and apart from those of the other JVM that runs tests.
@@ -40,6 +42,10 @@ public final class Loopback {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  public static boolean hasIpv6() throws IOException {
+    return NetworkInterface.getByInetAddress(InetAddress.getByName(IPV6_HOST)) != null;
   }
 
   public static ServerSocket listen(int port) throws IOException {

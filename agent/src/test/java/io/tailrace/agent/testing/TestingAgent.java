@@ -269,7 +269,7 @@ public final class TestingAgent {
 
   private InetAddress[] resolve(String name) throws UnknownHostException {
     String address = addresses.getOrDefault(name, name);
-    if (!address.startsWith("127.")) {
+    if (!address.startsWith("127.") && !address.equals(Loopback.IPV6_HOST)) {
       throw new UnknownHostException(name);
     }
     return InetAddress.getAllByName(address);

@@ -225,7 +225,7 @@ public final class AvroSource implements Source {
     if (handshake != null && handshake.match() != Handshake.Match.NONE) {
       sender.identify(handshake.fromTailrace() ? Sender.Kind.TAILRACE : Sender.Kind.FLUME);
       if (!handshake.fromTailrace() || (permitted.isPresent() && sender.name().isEmpty())) {
-        outsiders.add(sender.connection().peer().replaceFirst(":\\d+$", ""));
+        outsiders.add(sender.connection().peer());
       }
     }
     Optional<Reply> reply =
