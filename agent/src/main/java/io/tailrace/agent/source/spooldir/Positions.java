@@ -94,6 +94,11 @@ final class Positions {
     }
   }
 
+  /** False while a failure keeps something from the journal. */
+  boolean areStored() {
+    return unstored == null && changes.isEmpty();
+  }
+
   /** The journal has gone back to what is on its disk, which may include the last record. */
   void rewind() {
     if (changes.containsKey(COUNT)

@@ -43,6 +43,7 @@ public final class SpoolDirSource implements Source {
   private static final int MOST_CURRENT_FILES = 64;
   private static final long LEAST_POLL_MILLIS = 10;
   private static final long LONGEST_PAUSE_MILLIS = 1_000;
+  private static final long RECOUNT_MILLIS = 5_000;
 
   private final Health health;
   private final Clock clock;
@@ -61,6 +62,7 @@ public final class SpoolDirSource implements Source {
   private final BatchBuilder batch;
   private final Survey survey = new Survey();
   private long nextScan = Long.MIN_VALUE;
+  private long nextRecount = Long.MIN_VALUE;
   private boolean tookOver;
 
   public SpoolDirSource(SourceContext context, HostPolicy policy) throws IOException {
@@ -94,6 +96,7 @@ public final class SpoolDirSource implements Source {
   public long poll() throws IOException {
     troubles.expire();
     if (!journal.hasRoom()) {
+      recountIfDue();
       return LONGEST_PAUSE_MILLIS;
     }
     positions.store(batch);
@@ -111,9 +114,7 @@ public final class SpoolDirSource implements Source {
     positions.store(batch);
     retireFinished();
     files.endOldWatches();
-    health.set(
-        Metric.UNREAD_BYTES,
-        line.bytes() + files.current().stream().mapToLong(file -> file.stamp().size()).sum());
+    reportUnread();
     return busy || hasWaiting() ? 0 : Math.min(pollMillis, LONGEST_PAUSE_MILLIS);
   }
 
@@ -149,6 +150,22 @@ public final class SpoolDirSource implements Source {
 
   private boolean hasWaiting() {
     return !line.isEmpty() && files.current().size() < MOST_CURRENT_FILES;
+  }
+
+  private void reportUnread() {
+    long begun = files.all().stream().mapToLong(SpoolFile::unreadBytes).sum();
+    health.set(Metric.UNREAD_BYTES, line.bytes() + begun);
+  }
+
+  /** Files pile up while the journal is full, and a scan would change positions. */
+  private void recountIfDue() throws IOException {
+    if (clock.tickMillis() >= nextRecount && positions.areStored()) {
+      List<Waiting> found = folder.scan(Set.copyOf(positions.files()), troubles);
+      found.removeIf(file -> files.isReading(file.path()));
+      line.recount(found);
+      reportUnread();
+      nextRecount = clock.tickMillis() + Math.max(pollMillis, RECOUNT_MILLIS);
+    }
   }
 
   private void scan() throws IOException {

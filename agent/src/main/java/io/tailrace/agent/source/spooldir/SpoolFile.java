@@ -53,6 +53,10 @@ final class SpoolFile {
     return done;
   }
 
+  long unreadBytes() {
+    return done ? 0 : Math.max(0, stamp.size() - bookmark.offset);
+  }
+
   void movedTo(Path newPath) {
     path = newPath;
   }

@@ -26,8 +26,8 @@ final class WaitingLine {
   private final long settleMillis;
   private final Deque<Waiting> line = new ArrayDeque<>();
   private Map<Path, Sighting> young = Map.of();
-
   private long bytes;
+  private long latecomerBytes;
 
   WaitingLine(Settings settings, Clock clock) {
     this.clock = clock;
@@ -46,7 +46,8 @@ final class WaitingLine {
       }
     }
     young = stillYoung;
-    bytes = found.stream().mapToLong(file -> file.stamp().size()).sum();
+    bytes = sizeOf(found);
+    latecomerBytes = 0;
     if (order == Order.RANDOM) {
       Collections.shuffle(settled);
     } else {
@@ -58,6 +59,11 @@ final class WaitingLine {
     settled.sort(Comparator.comparing(file -> !begun.contains(file.path())));
     line.clear();
     line.addAll(settled);
+  }
+
+  /** Counts the files that have come since the last refill, but gives them no place yet. */
+  void recount(List<Waiting> found) {
+    latecomerBytes = Math.max(0, sizeOf(found) - bytes);
   }
 
   /** Whether a new scan could change which file is next. */
@@ -76,7 +82,11 @@ final class WaitingLine {
 
   /** Of the files that wait, or are still settling. */
   long bytes() {
-    return bytes;
+    return bytes + latecomerBytes;
+  }
+
+  private static long sizeOf(List<Waiting> files) {
+    return files.stream().mapToLong(file -> file.stamp().size()).sum();
   }
 
   /** A file's own time may be in the future, so it also counts how long it was seen unchanged. */

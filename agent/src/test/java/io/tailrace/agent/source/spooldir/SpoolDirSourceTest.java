@@ -100,8 +100,30 @@ class SpoolDirSourceTest {
     start("whenDone: delete");
 
     source.poll();
-    assertThat(health.get(Metric.UNREAD_BYTES)).isEqualTo(2L * Lines.text(LARGE).length);
+    assertThat(lines()).isNotEmpty();
+    assertThat(health.get(Metric.UNREAD_BYTES))
+        .isEqualTo(2L * Lines.text(LARGE).length - Lines.text(lines()).length);
     drain();
+    assertThat(health.get(Metric.UNREAD_BYTES)).isZero();
+  }
+
+  @Test
+  void countsTheFilesThatPileUpWhileTheJournalIsFull() throws Exception {
+    long size = Files.size(put("a", Lines.text(LARGE)));
+    put("b", Lines.text(LARGE));
+    start("whenDone: delete");
+    source.poll();
+    journal.setFull(true);
+
+    put("c", Lines.text(LARGE));
+    drain();
+    assertThat(health.get(Metric.UNREAD_BYTES)).isEqualTo(3 * size - Lines.text(lines()).length);
+
+    journal.setFull(false);
+    source.poll();
+    assertThat(health.get(Metric.UNREAD_BYTES)).isEqualTo(3 * size - Lines.text(lines()).length);
+    drain();
+    assertThat(lines().size()).isEqualTo(3 * LARGE.size());
     assertThat(health.get(Metric.UNREAD_BYTES)).isZero();
   }
 

@@ -44,6 +44,10 @@ public final class MemoryJournal implements JournalWriter {
     survivors = survivingRecords;
   }
 
+  public void setFull(boolean full) {
+    this.full = full;
+  }
+
   public List<String> lines() {
     return events.stream().map(Event::text).toList();
   }
