@@ -3,6 +3,7 @@ package io.tailrace.agent.source.syslog;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.tailrace.agent.batch.LineFeeds;
+import io.tailrace.agent.batch.Utf8;
 import io.tailrace.agent.source.Arrivals;
 import io.tailrace.agent.source.tcp.Client;
 import java.nio.ByteBuffer;
@@ -69,9 +70,10 @@ final class SyslogClient implements Client {
     return end - start;
   }
 
+  /** Keeps the last character, which may be unfinished. */
   @Override
   public void shed() {
-    split(end);
+    split(end - 1);
     compact();
   }
 
@@ -132,7 +134,9 @@ final class SyslogClient implements Client {
     return at >= end || bytes[at] == expected;
   }
 
-  private void split(int at) {
+  /** Passes on all before the UTF-8 character that holds the byte at {@code limit}. */
+  private void split(int limit) {
+    int at = Utf8.characterStart(bytes, start, limit);
     arrivals.noteSplit();
     counted -= at - start;
     pass(at, true);
