@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>While it owes a little, the source is not polled, which its clients see only as a delay. While
  * it owes much, it is polled as if its journal were full, so that it still follows rotations and
- * keeps its place in a Kafka group. Only the source's thread may call it.
+ * keeps its place in a Kafka group. Only the source's thread may call it, but any may ask for the
+ * size of a batch.
  */
 public final class Throttle {
   private static final String NOTICE = "rate";
@@ -37,7 +38,7 @@ public final class Throttle {
   private final Health health;
   private final Supplier<Component> planned;
   private Component followed = Component.getDefaultInstance();
-  private Optional<Long> bytesPerSecond = Optional.empty();
+  private volatile Optional<Long> bytesPerSecond = Optional.empty();
   private double owedBytes;
   private long settledAt;
   private long restedAt;
