@@ -29,6 +29,9 @@ import java.util.function.Supplier;
 
 /** One channel's state and the thread that owns it, through changes to its sinks. */
 final class ChannelRunner {
+  private static final List<Metric> PROGRESS =
+      List.of(Metric.EVENTS_OUT, Metric.FILES_FINISHED, Metric.FILES_RECOVERED);
+
   private final TopologyFolder folder;
   private final Supplier<Map<String, Journal>> journals;
   private final Components components;
@@ -96,6 +99,11 @@ final class ChannelRunner {
   /** Whether the channel from before the last change has stopped. */
   boolean isSettled() {
     return supervisor.isSettled();
+  }
+
+  /** Any thread: rises with the work that is done. A report changes during a hang too. */
+  long progress() {
+    return PROGRESS.stream().mapToLong(count -> health.get(count) + sinkHealths.sum(count)).sum();
   }
 
   /** Breaks into a sink that hangs, so that the channel can stop. */

@@ -5,6 +5,7 @@ import io.tailrace.agent.health.Health;
 import io.tailrace.agent.host.Clock;
 import io.tailrace.proto.health.ComponentReport;
 import io.tailrace.proto.plan.Component;
+import io.tailrace.topology.model.Metric;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,11 @@ final class SinkHealths {
 
   synchronized Health of(String sink) {
     return byName.computeIfAbsent(sink, name -> new Health(name, clock, gaps));
+  }
+
+  /** Over all that may still run, also those that have left the plan. */
+  synchronized long sum(Metric metric) {
+    return byName.values().stream().mapToLong(health -> health.get(metric)).sum();
   }
 
   /** Lets go of all others, none of which may still run. */
