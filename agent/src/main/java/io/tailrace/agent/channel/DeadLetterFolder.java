@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One channel's dead letters on disk. A file's suffix is its state, so another process can list and
@@ -21,6 +22,9 @@ public final class DeadLetterFolder {
 
   /** An operator asked for another try. */
   static final String RETRY = ".retry";
+
+  /** Keeps an id from naming a file elsewhere. */
+  private static final Pattern ID = Pattern.compile("[^/\\x00]+");
 
   private final StateFolder files;
 
@@ -37,18 +41,22 @@ public final class DeadLetterFolder {
     return letters;
   }
 
-  /** False if there is no such letter. */
+  /** False if there is no such letter. It lists nothing, as it may be called for each of many. */
   public boolean retry(String id) throws IOException {
-    if (!ids(FINAL).contains(id)) {
+    if (!ID.matcher(id).matches()) {
       return false;
     }
-    files.rename(id + FINAL, id + RETRY);
-    return true;
+    try {
+      files.rename(id + FINAL, id + RETRY);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
   }
 
   void retryAll() throws IOException {
     for (String id : ids(FINAL)) {
-      files.rename(id + FINAL, id + RETRY);
+      retry(id);
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tailrace.agent.runtime.DeadLetterIndex;
 import io.tailrace.agent.testing.Destination;
+import io.tailrace.agent.testing.FaultyDisk;
 import io.tailrace.agent.testing.Fleet;
 import io.tailrace.agent.testing.Lines;
 import io.tailrace.agent.testing.Loopback;
@@ -105,6 +106,26 @@ class DeadLetterTest {
 
     out.awaitOnce(Lines.all(lines, Lines.send(port, List.of("more"))));
     assertThat(index.list()).isEmpty();
+  }
+
+  /** Or retrying all of them would take the square of their number. */
+  @Test
+  void aRetryListsNoOtherLetters() throws Exception {
+    DeadLetter letter = poison();
+    agent.stop();
+    FaultyDisk disk = new FaultyDisk();
+
+    assertThat(new DeadLetterIndex(disk, agent.stateDir()).retry(letter.getId())).isTrue();
+
+    assertThat(disk.foldersListed()).isNotEmpty().noneMatch(path -> path.endsWith("dead-letters"));
+  }
+
+  @Test
+  void anIdThatIsAPathNamesNoLetter() throws Exception {
+    DeadLetter letter = poison();
+
+    assertThat(agent.runtime().retryDeadLetter("../dead-letters/" + letter.getId())).isFalse();
+    assertThat(agent.runtime().deadLetters()).containsExactly(letter);
   }
 
   @Test
