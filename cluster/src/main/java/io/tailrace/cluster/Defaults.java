@@ -25,16 +25,30 @@ public final class Defaults {
     return stateRoot().resolve("agent");
   }
 
+  /** Holds a folder for each agent that runs a Flume file. */
+  public static Path standaloneDir() {
+    return standaloneDirIn(stateRoot());
+  }
+
+  public static Path standaloneDirIn(Path stateRoot) {
+    return stateRoot.resolve("standalone");
+  }
+
   /** Where the host's policy and credentials are. */
   public static Path confDir() {
     String chosen = System.getenv("TAILRACE_CONF_DIR");
     return chosen == null || chosen.isEmpty() ? PACKAGED_CONF_DIR : Path.of(chosen);
   }
 
+  /** Where the user with this home folder keeps state, unless a variable says otherwise. */
+  public static Path stateRootOf(Path home) {
+    return home.resolve(".local/state/tailrace");
+  }
+
   private static Path stateRoot() {
     String chosen = System.getenv("TAILRACE_STATE_DIR");
     return chosen == null || chosen.isEmpty()
-        ? Path.of(System.getProperty("user.home"), ".local", "state", "tailrace")
+        ? stateRootOf(Path.of(System.getProperty("user.home")))
         : Path.of(chosen);
   }
 }

@@ -16,7 +16,12 @@ public final class FolderLock implements Closeable {
   private final FileChannel file;
 
   private FolderLock(Path folder) throws IOException {
-    file = FileChannel.open(Files.createDirectories(folder).resolve("owner.lock"), CREATE, WRITE);
+    file = FileChannel.open(fileIn(Files.createDirectories(folder)), CREATE, WRITE);
+  }
+
+  /** The file that is locked. It stays when the lock is released. */
+  public static Path fileIn(Path folder) {
+    return folder.resolve("owner.lock");
   }
 
   /** Makes the folder if need be, and locks it. Empty if it is in use. */

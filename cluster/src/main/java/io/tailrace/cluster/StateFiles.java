@@ -67,7 +67,8 @@ public final class StateFiles {
     return Optional.of(Formats.parse(file.toString(), Files.readAllBytes(file), parser));
   }
 
-  private static void sync(Path path) throws IOException {
+  /** Makes a file's content durable, or a folder's names. */
+  public static void sync(Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       channel.force(true);
     }

@@ -44,9 +44,9 @@ public final class AdoptOptions {
     }
     Path root =
         state
-            .or(() -> home.map(folder -> folder.resolve(".local/state/tailrace")))
-            .map(folder -> folder.resolve("standalone"))
-            .orElse(Defaults.agentDir().resolveSibling("standalone"));
+            .or(() -> home.map(Defaults::stateRootOf))
+            .map(Defaults::standaloneDirIn)
+            .orElse(Defaults.standaloneDir());
     // Flume's position file and file channels are there by default.
     home.ifPresent(folder -> System.setProperty("user.home", folder.toAbsolutePath().toString()));
     return Optional.of(Adoption.run(file.get(), agent, root, stateDir, joining));

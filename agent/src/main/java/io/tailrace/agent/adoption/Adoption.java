@@ -85,7 +85,7 @@ public final class Adoption {
                     new CommandException(
                         "the managed agent of " + stateDir + " runs; stop it while it adopts"));
     try (lock) {
-      Ownership.handOver(stateDir.resolve("owner.lock"));
+      Ownership.handOver(FolderLock.fileIn(stateDir));
       String taken = prepare(joining);
       old.bequeath(stateDir);
       finish();

@@ -1,5 +1,7 @@
 package io.tailrace.agent.avro;
 
+import io.tailrace.agent.host.FlumeTlsGlobals.GlobalStore;
+import io.tailrace.agent.host.FlumeTlsGlobals;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import io.tailrace.agent.health.Causes;
 import io.tailrace.agent.net.Wrapping;
@@ -61,18 +63,18 @@ public final class FlumeWrapping {
 
   private Wrapping.Engines server() throws IOException {
     String file =
-        fileOf(AvroWire.KEY_STORE, "keyStore")
+        fileOf(AvroWire.KEY_STORE, GlobalStore.KEYS)
             .orElseThrow(
                 () ->
                     new IOException(
                         "TLS needs 'keystore', -Djavax.net.ssl.keyStore or FLUME_SSL_KEYSTORE_PATH"));
     try {
-      KeyStore store = load(file, AvroWire.KEY_STORE, "keyStore");
+      KeyStore store = load(file, AvroWire.KEY_STORE, GlobalStore.KEYS);
       if (!holdsKey(store)) {
         throw new IOException("it holds no private key");
       }
       KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-      keys.init(store, passwordOf(AvroWire.KEY_STORE, "keyStore").orElse(new char[0]));
+      keys.init(store, passwordOf(AvroWire.KEY_STORE, GlobalStore.KEYS).orElse(new char[0]));
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(keys.getKeyManagers(), new TrustManager[0], null);
       return engines(context::createSSLEngine, false);
@@ -82,12 +84,12 @@ public final class FlumeWrapping {
   }
 
   private Wrapping.Engines client() throws IOException {
-    Optional<String> file = fileOf(AvroWire.TRUST_STORE, "trustStore");
+    Optional<String> file = fileOf(AvroWire.TRUST_STORE, GlobalStore.TRUST);
     try {
       TrustManagerFactory trust = InsecureTrustManagerFactory.INSTANCE;
       if (!settings.get(AvroWire.TRUST_ALL)) {
         KeyStore store =
-            file.isPresent() ? load(file.get(), AvroWire.TRUST_STORE, "trustStore") : null;
+            file.isPresent() ? load(file.get(), AvroWire.TRUST_STORE, GlobalStore.TRUST) : null;
         if (store != null && store.size() == 0) {
           throw new IOException("it shows no certificate; a PKCS12 store may need its password");
         }
@@ -142,21 +144,21 @@ public final class FlumeWrapping {
         .find(setting)
         .or(
             () ->
-                global("flume.ssl." + how + "." + what, how + "_" + what)
+                FlumeTlsGlobals.choice(how, what)
                     .map(list -> List.of(list.strip().split("[,\\s]+"))))
         .orElse(List.of());
   }
 
-  private KeyStore load(String file, Store store, String name)
+  private KeyStore load(String file, Store store, GlobalStore global)
       throws IOException, GeneralSecurityException {
     String type =
         settings
             .find(store.type())
-            .or(() -> global("javax.net.ssl." + name + "Type", name + "_TYPE"))
+            .or(global::type)
             .orElse("JKS");
     KeyStore loaded = KeyStore.getInstance(type);
     try (InputStream in = Files.newInputStream(Path.of(file))) {
-      loaded.load(in, passwordOf(store, name).orElse(null));
+      loaded.load(in, passwordOf(store, global).orElse(null));
     }
     return loaded;
   }
@@ -170,21 +172,14 @@ public final class FlumeWrapping {
     return false;
   }
 
-  private Optional<String> fileOf(Store store, String name) {
-    return settings.find(store.file()).or(() -> global("javax.net.ssl." + name, name + "_PATH"));
+  private Optional<String> fileOf(Store store, GlobalStore global) {
+    return settings.find(store.file()).or(global::file);
   }
 
-  private Optional<char[]> passwordOf(Store store, String name) {
+  private Optional<char[]> passwordOf(Store store, GlobalStore global) {
     return settings
         .find(store.password())
-        .or(() -> global("javax.net.ssl." + name + "Password", name + "_PASSWORD"))
+        .or(global::password)
         .map(String::toCharArray);
-  }
-
-  private static Optional<String> global(String property, String variable) {
-    return Optional.ofNullable(
-            System.getProperty(
-                property, System.getenv("FLUME_SSL_" + variable.toUpperCase(Locale.ROOT))))
-        .filter(value -> !value.isBlank());
   }
 }

@@ -40,11 +40,17 @@ public final class Handshake {
   private static final String RECEIVER_KEY = "tailrace.receiver";
   private static final int MOST_METADATA_BYTES = 64 << 10;
 
-  /** In the order of Avro's enum. */
+  /** Whose protocol the server knew by its hash. */
   public enum Match {
-    BOTH,
-    CLIENT,
-    NONE
+    BOTH(0),
+    CLIENT(1),
+    NONE(2);
+
+    private final int code;
+
+    Match(int code) {
+      this.code = code;
+    }
   }
 
   /** What a client asked. With {@link Match#NONE}, its call is not to be run. */
@@ -81,12 +87,7 @@ public final class Handshake {
 
   public static void writeReply(BinaryEncoder out, Request request, String receiver)
       throws IOException {
-    out.writeEnum(
-        switch (request.match()) {
-          case BOTH -> 0;
-          case CLIENT -> 1;
-          case NONE -> 2;
-        });
+    out.writeEnum(request.match().code);
     if (request.match() == Match.BOTH) {
       out.writeIndex(0);
       out.writeIndex(0);
@@ -115,7 +116,7 @@ public final class Handshake {
    */
   public static String readReply(AvroInput in) throws IOException {
     long match = in.readLong();
-    if (match != 0 && match != 1) {
+    if (match != Match.BOTH.code && match != Match.CLIENT.code) {
       throw new ProtocolException("it speaks Avro RPC, but not Flume's protocol");
     }
     if (isPresent(in)) {
@@ -171,11 +172,7 @@ public final class Handshake {
       return;
     }
     out.writeIndex(1);
-    out.setItemCount(metadata.size());
-    for (Map.Entry<String, String> entry : metadata.entrySet()) {
-      out.writeString(entry.getKey());
-      out.writeBytes(entry.getValue().getBytes(StandardCharsets.UTF_8));
-    }
-    out.writeMapEnd();
+    // Its values are bytes, which Avro encodes as it does strings.
+    FlumeEvents.writeHeaders(out, metadata);
   }
 }

@@ -28,7 +28,7 @@ final class Background<T> {
 
   /** Hands over the outcome: on this thread if it is done, else on the other when it is. */
   void then(Consumer<T> onResult, Consumer<Throwable> onFailure) {
-    result
+    CompletableFuture<Boolean> handedOver = result
         .handle(
             (value, failure) -> {
               if (failure == null) {
@@ -37,7 +37,8 @@ final class Background<T> {
                 onFailure.accept(failure);
               }
               return true;
-            })
-        .getNow(false);
+            });
+    // Rethrows what a consumer threw, if it ran on this thread.
+    handedOver.getNow(false);
   }
 }

@@ -51,9 +51,10 @@ final class Books implements AutoCloseable {
     feeds = new Feeds(channel.id(), stored, health, host.clock());
     leftovers = new Leftovers(channel, host);
     stored.getSinksList().forEach(leftovers::add);
+    DeadLetterFolder letters = new DeadLetterFolder(channel.folder());
     deadLetters =
         new DeadLetters(
-            new DeadLetterFolder(channel.folder()), stored, channel.topology(), host, health);
+            letters, stored, channel.topology(), host, health);
     pins = new Pins(channel.folder().child("pinned"), host, health);
     routes = new Routes(stored.getRoutesList(), channel.plan().getSinksList());
     OptionalInt before =
@@ -61,7 +62,7 @@ final class Books implements AutoCloseable {
     sinksChecksum = slots.isEmpty() ? before : OptionalInt.of(checksumOfSettings(slots));
     if (before.isPresent() && !before.equals(sinksChecksum)) {
       // The change may be what mends their cause.
-      new DeadLetterFolder(channel.folder()).retryAll();
+      letters.retryAll();
     }
     storedAt = host.clock().tickMillis();
   }
@@ -111,7 +112,8 @@ final class Books implements AutoCloseable {
       feeds.all().forEach(Feed::markStored);
       deadLetters.makeFinal();
     } catch (IOException e) {
-      throw broken(e);
+      failure = unwritable(e);
+      throw failure;
     }
   }
 
@@ -162,11 +164,8 @@ final class Books implements AutoCloseable {
     return Checksums.of(ByteBuffer.wrap(Plans.bytes(settings.build())));
   }
 
-  private IOException broken(IOException cause) {
-    failure =
-        new IOException(
-            "cannot write to " + channel.folder().path() + ": " + Causes.of(cause), cause);
-    return failure;
+  private IOException unwritable(IOException cause) {
+    return new IOException("cannot write to " + channel.folder().path() + ": " + Causes.of(cause), cause);
   }
 
   private final class SinkLedger implements Ledger {
@@ -195,7 +194,7 @@ final class Books implements AutoCloseable {
       try {
         deadLetters.stage(slot.plan().getName(), events, cause);
       } catch (IOException e) {
-        failure = broken(e);
+        failure = unwritable(e);
       }
     }
 

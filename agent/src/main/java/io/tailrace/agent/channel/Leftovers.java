@@ -21,14 +21,18 @@ final class Leftovers implements AutoCloseable {
   private static final String PROBLEM = "recovery";
   private static final long WAITING_STEP_MILLIS = 200;
 
-  /** For files without events, under settings that have left the plan: they may never have been. */
+  /**
+   * Files that hold no events, under settings that have left the plan, may never have been made. A
+   * drain or a pause waits this long for them.
+   */
   private static final long WAITED_FOR_MILLIS = 20_000;
 
+  /** After this long they are given up. */
   private static final long TRIED_FOR_MILLIS = 3_600_000;
 
   private final ChannelSpec channel;
   private final Host host;
-  private final List<Recovery> recoveries = new ArrayList<>();
+  private final List<Leftover> leftovers = new ArrayList<>();
 
   Leftovers(ChannelSpec channel, Host host) {
     this.channel = channel;
@@ -36,47 +40,47 @@ final class Leftovers implements AutoCloseable {
   }
 
   void add(SinkState state) {
-    recoveries.add(new Recovery(state));
+    leftovers.add(new Leftover(state));
   }
 
   List<SinkState> states() {
-    return recoveries.stream().map(recovery -> recovery.left).toList();
+    return leftovers.stream().map(leftover -> leftover.left).toList();
   }
 
   long countFor(Component sink) {
-    return recoveries.stream().filter(recovery -> recovery.left.getSink().equals(sink)).count();
+    return leftovers.stream().filter(leftover -> leftover.left.getSink().equals(sink)).count();
   }
 
   /** Whether nothing is left that is worth waiting for. */
   boolean areDone() {
-    return recoveries.stream().allMatch(recovery -> recovery.isFutile(WAITED_FOR_MILLIS));
+    return leftovers.stream().allMatch(leftover -> leftover.isFutile(WAITED_FOR_MILLIS));
   }
 
   /** Whether any of it may hold events that count as delivered. */
   boolean mayHoldEvents() {
-    return recoveries.stream().anyMatch(recovery -> recovery.holdsEvents);
+    return leftovers.stream().anyMatch(leftover -> leftover.holdsEvents);
   }
 
   /** Whether some recovery is likely to end soon. */
   boolean areProgressing() {
-    return recoveries.stream().anyMatch(recovery -> !recovery.failing);
+    return leftovers.stream().anyMatch(leftover -> !leftover.failing);
   }
 
   /** Returns how many milliseconds may pass before the next call. */
   long poll() {
     long pause = Long.MAX_VALUE;
-    for (Recovery recovery : List.copyOf(recoveries)) {
-      pause = Math.min(pause, recovery.poll());
+    for (Leftover leftover : List.copyOf(leftovers)) {
+      pause = Math.min(pause, leftover.poll());
     }
     return pause;
   }
 
   @Override
   public void close() {
-    recoveries.forEach(recovery -> recovery.health.withdraw());
+    leftovers.forEach(leftover -> leftover.health.withdraw());
   }
 
-  private final class Recovery {
+  private final class Leftover {
     private final SinkState left;
     private final Health health = channel.health().scope();
     private final Backoff backoff = new Backoff(host);
@@ -87,7 +91,7 @@ final class Leftovers implements AutoCloseable {
     private long failingSince;
     private volatile boolean holdsEvents = true;
 
-    Recovery(SinkState left) {
+    Leftover(SinkState left) {
       this.left = left;
     }
 
@@ -143,7 +147,7 @@ final class Leftovers implements AutoCloseable {
 
     private void end() {
       health.withdraw();
-      recoveries.remove(this);
+      leftovers.remove(this);
     }
 
     private void failed(Throwable failure) {

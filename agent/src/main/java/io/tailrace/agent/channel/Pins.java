@@ -1,5 +1,6 @@
 package io.tailrace.agent.channel;
 
+import com.google.common.base.Strings;
 import com.google.protobuf.ByteString;
 import io.tailrace.agent.batch.Batch;
 import io.tailrace.agent.health.Health;
@@ -33,8 +34,8 @@ final class Pins {
 
   private record PinFile(long number, String receiver, long events) {
     String name() {
-      String digits = Long.toString(number);
-      return "0".repeat(12 - digits.length()) + digits + "-" + receiver + "-" + events + ".pinned";
+      String digits = Strings.padStart(Long.toString(number), 12, '0');
+      return digits + "-" + receiver + "-" + events + ".pinned";
     }
   }
 

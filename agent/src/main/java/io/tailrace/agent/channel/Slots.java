@@ -55,7 +55,7 @@ final class Slots {
         // A planned sink may have its name by now.
         Component renamed = sink.toBuilder().setName(sink.getName() + " (removed)").build();
         departed.put(sink, new SinkSlot(renamed, channel, host));
-        list();
+        rebuildAll();
       }
     }
     return departed.entrySet().stream()
@@ -67,10 +67,10 @@ final class Slots {
   void remove(SinkSlot slot) {
     slot.close();
     departed.values().remove(slot);
-    list();
+    rebuildAll();
   }
 
-  private void list() {
+  private void rebuildAll() {
     all = Stream.concat(planned.stream(), departed.values().stream()).toList();
   }
 }

@@ -14,8 +14,8 @@ final class Turns {
   /** How long a start waits for sinks that do not answer, where others could take their events. */
   private static final long FIRST_TRY_MILLIS = 3_000;
 
-  private final Slots all;
-  private final List<SinkSlot> slots;
+  private final Slots slots;
+  private final List<SinkSlot> planned;
   private final long startedAt;
   private final ChannelPlan.Policy policy;
   private final Host host;
@@ -23,14 +23,14 @@ final class Turns {
   private long turnBytes;
   private long turnStart;
 
-  Turns(Slots all, ChannelPlan.Policy policy, Host host) {
-    this.all = all;
-    slots = all.planned();
+  Turns(Slots slots, ChannelPlan.Policy policy, Host host) {
+    this.slots = slots;
+    planned = slots.planned();
     startedAt = host.clock().tickMillis();
     this.policy = policy;
     this.host = host;
     // At random, so that the senders of a fleet do not all start on the same receiver.
-    holder = slots.isEmpty() ? 0 : host.random().nextInt(slots.size());
+    holder = planned.isEmpty() ? 0 : host.random().nextInt(planned.size());
   }
 
   /** Whether a sink that is not connected may only be slow to start. */
@@ -43,21 +43,21 @@ final class Turns {
    * @param hasPins whether batches wait for a receiver
    */
   Optional<SinkSlot> preferred(String receiverInDoubt, Predicate<String> hasPins) {
-    for (SinkSlot slot : all.all()) {
+    for (SinkSlot slot : slots.all()) {
       String receiver = slot.receiver();
-      boolean inDoubt = receiver.equals(receiverInDoubt) && all.isPlanned(slot);
+      boolean inDoubt = receiver.equals(receiverInDoubt) && slots.isPlanned(slot);
       if (!receiver.isEmpty() && (inDoubt || hasPins.test(receiver))) {
         return Optional.of(slot);
       }
     }
-    if (!receiverInDoubt.isEmpty() && slots.stream().anyMatch(SinkSlot::isUntried)) {
+    if (!receiverInDoubt.isEmpty() && planned.stream().anyMatch(SinkSlot::isUntried)) {
       return Optional.empty();
     }
     return policy == ChannelPlan.Policy.BALANCE ? nextInLine() : firstThatWorks();
   }
 
   void wrote(SinkSlot slot, int bytes) {
-    int index = slots.indexOf(slot);
+    int index = planned.indexOf(slot);
     if (index < 0) {
       return;
     }
@@ -70,7 +70,7 @@ final class Turns {
   }
 
   private Optional<SinkSlot> firstThatWorks() {
-    return slots.stream()
+    return planned.stream()
         .filter(slot -> slot.isConnected() || slot.isUntried())
         .findFirst()
         .filter(SinkSlot::isConnected);
@@ -81,8 +81,8 @@ final class Turns {
         turnBytes >= TURN_BYTES
             || (turnBytes > 0 && host.clock().tickMillis() - turnStart >= TURN_MILLIS);
     int rank = rankInService();
-    for (int ahead = 0; ahead < slots.size(); ahead++) {
-      SinkSlot slot = slots.get((holder + ahead + (over ? 1 : 0)) % slots.size());
+    for (int ahead = 0; ahead < planned.size(); ahead++) {
+      SinkSlot slot = planned.get((holder + ahead + (over ? 1 : 0)) % planned.size());
       if (slot.isConnected() && slot.plan().getRank() == rank) {
         return Optional.of(slot);
       }
@@ -93,7 +93,7 @@ final class Turns {
   private int rankInService() {
     boolean early = isEarly();
     int lowest = Integer.MAX_VALUE;
-    for (SinkSlot slot : slots) {
+    for (SinkSlot slot : planned) {
       if (slot.isConnected() || (early && slot.isUntried())) {
         lowest = Math.min(lowest, slot.plan().getRank());
       }

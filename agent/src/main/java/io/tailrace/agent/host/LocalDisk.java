@@ -1,5 +1,6 @@
 package io.tailrace.agent.host;
 
+import io.tailrace.cluster.StateFiles;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -67,9 +68,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public void syncFolder(Path folder) throws IOException {
-    try (FileChannel channel = FileChannel.open(folder, READ)) {
-      channel.force(true);
-    }
+    StateFiles.sync(folder);
   }
 
   @Override

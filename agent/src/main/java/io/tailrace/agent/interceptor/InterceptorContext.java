@@ -10,4 +10,9 @@ import io.tailrace.topology.setting.Settings;
  * @param sourceType the type of its source
  */
 public record InterceptorContext(
-    String name, Settings settings, String sourceType, Health health, String hostName) {}
+    String name, Settings settings, String sourceType, Health health, String hostName) {
+
+  public InterceptorContext with(Settings other) {
+    return new InterceptorContext(name, other, sourceType, health, hostName);
+  }
+}

@@ -1,5 +1,6 @@
 package io.tailrace.agent.kafka;
 
+import com.google.common.primitives.Ints;
 import io.tailrace.agent.health.Causes;
 import io.tailrace.agent.health.KnownFailure;
 import io.tailrace.proto.health.Condition.Cause;
@@ -75,7 +76,7 @@ public final class Brokers implements AutoCloseable {
       String key = AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG;
       int request = (int) ConfigDef.parseType(key, config.get(key), ConfigDef.Type.INT);
       // Time to try a second broker.
-      config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, Math.max(request, 2 * request));
+      config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, Ints.saturatedCast(2L * request));
       admin = Admin.create(config);
     } catch (KafkaException e) {
       throw failure(e);

@@ -1,5 +1,6 @@
 package io.tailrace.agent.kafka;
 
+import io.tailrace.agent.host.FlumeTlsGlobals.GlobalStore;
 import io.tailrace.agent.policy.Permissions;
 import io.tailrace.topology.component.KafkaSettings;
 import io.tailrace.topology.component.KafkaSourceType;
@@ -13,17 +14,6 @@ import java.util.Optional;
 /** Puts together the keys of a Kafka client, from a component's settings and its credential. */
 public final class ClientConfig {
   private static final String PROTOCOL = "security.protocol";
-
-  /** Flume gives these system properties, or variables, to every client that uses TLS. */
-  private static final Map<String, String> GLOBAL_STORES =
-      Map.of(
-          "ssl.keystore.location", "javax.net.ssl.keyStore FLUME_SSL_KEYSTORE_PATH",
-          "ssl.keystore.password", "javax.net.ssl.keyStorePassword FLUME_SSL_KEYSTORE_PASSWORD",
-          "ssl.keystore.type", "javax.net.ssl.keyStoreType FLUME_SSL_KEYSTORE_TYPE",
-          "ssl.truststore.location", "javax.net.ssl.trustStore FLUME_SSL_TRUSTSTORE_PATH",
-          "ssl.truststore.password",
-              "javax.net.ssl.trustStorePassword FLUME_SSL_TRUSTSTORE_PASSWORD",
-          "ssl.truststore.type", "javax.net.ssl.trustStoreType FLUME_SSL_TRUSTSTORE_TYPE");
 
   private ClientConfig() {}
 
@@ -63,11 +53,13 @@ public final class ClientConfig {
     if (Boolean.parseBoolean(String.valueOf(config.get("ssl.disableTLSHostnameVerification")))) {
       config.put("ssl.endpoint.identification.algorithm", "");
     }
-    GLOBAL_STORES.forEach(
-        (key, places) -> {
-          String[] names = places.split(" ", 2);
-          config.computeIfAbsent(
-              key, unset -> System.getProperty(names[0], System.getenv(names[1])));
-        });
+    addStore(config, "ssl.keystore.", GlobalStore.KEYS);
+    addStore(config, "ssl.truststore.", GlobalStore.TRUST);
+  }
+
+  private static void addStore(Map<String, Object> config, String prefix, GlobalStore store) {
+    store.file().ifPresent(file -> config.putIfAbsent(prefix + "location", file));
+    store.password().ifPresent(password -> config.putIfAbsent(prefix + "password", password));
+    store.type().ifPresent(type -> config.putIfAbsent(prefix + "type", type));
   }
 }

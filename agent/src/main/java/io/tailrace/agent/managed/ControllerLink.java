@@ -37,7 +37,7 @@ final class ControllerLink implements ControllerStream.Listener, AutoCloseable {
   private final Consumer<String> onRefused;
   private final Loop loop = new Loop("controller-link", this::step);
   private final Watcher watcher = event -> loop.execute(this::checkLeader);
-  private final Backoff backoff = new Backoff(new Random());
+  private final RedialPauses pauses = new RedialPauses(new Random());
 
   // The last one known, which outlasts a loss of ZooKeeper.
   private @Nullable Leader leader;
@@ -81,7 +81,7 @@ final class ControllerLink implements ControllerStream.Listener, AutoCloseable {
       return;
     }
     if (message.getRedialSpreadMillis() > 0) {
-      backoff.spreadOver(message.getRedialSpreadMillis());
+      pauses.spreadOver(message.getRedialSpreadMillis());
       zooKeeper.spreadReconnectsOver(Duration.ofMillis(message.getRedialSpreadMillis()));
     }
     if (message.getReportPeriodMillis() > 0) {
@@ -91,7 +91,7 @@ final class ControllerLink implements ControllerStream.Listener, AutoCloseable {
       LOG.info("Registered with the controller at {}", from.address());
       welcomed = true;
       lastComplaint = "";
-      backoff.reset();
+      pauses.reset();
     }
     if (message.hasWelcome() || message.getReportNow()) {
       reporter.forgetSent();
@@ -152,7 +152,7 @@ final class ControllerLink implements ControllerStream.Listener, AutoCloseable {
         && !known.equals(found)
         && (current == null || !current.address().equals(Rpc.address(found)))) {
       hangUp();
-      backoff.reset();
+      pauses.reset();
       pause();
     }
     loop.wake();
@@ -189,7 +189,7 @@ final class ControllerLink implements ControllerStream.Listener, AutoCloseable {
   }
 
   private void pause() {
-    nextDialNanos = System.nanoTime() + backoff.next().toNanos();
+    nextDialNanos = System.nanoTime() + pauses.next().toNanos();
     loop.wake();
   }
 

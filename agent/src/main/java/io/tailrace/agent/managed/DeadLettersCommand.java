@@ -1,5 +1,7 @@
 package io.tailrace.agent.managed;
 
+import io.tailrace.cluster.FolderLock;
+import io.tailrace.agent.storage.StateNames;
 import io.tailrace.agent.runtime.DeadLetterIndex;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.DeadLetterView;
@@ -45,8 +47,8 @@ final class DeadLettersCommand {
 
     /** A standalone agent's is one level down. Any other folder would seem free of dead letters. */
     private Path dataPathFolder() {
-      return Stream.of(dir.resolve("data"), dir)
-          .filter(folder -> Files.exists(folder.resolve("owner.lock")))
+      return Stream.of(dir.resolve(StateNames.DATA), dir)
+          .filter(folder -> Files.exists(FolderLock.fileIn(folder)))
           .findFirst()
           .orElseThrow(
               () ->

@@ -169,8 +169,7 @@ final class Reconciler implements AutoCloseable {
     Refusal refusal =
         Refusal.newBuilder().setComponent(e.component()).setCause(Commands.describe(e)).build();
     if (!refusal.equals(outcome.getRefusalsOrDefault(topology, Refusal.getDefaultInstance()))) {
-      String component = e.component().isEmpty() ? "" : e.component() + ": ";
-      LOG.error("Refused a plan of {}: {}", topology, Printable.of(component + refusal.getCause()));
+      LOG.error("Refused a plan of {}: {}", topology, Printable.of(e.describe()));
     }
     return refusal;
   }

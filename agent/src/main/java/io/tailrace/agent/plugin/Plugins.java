@@ -63,12 +63,7 @@ public final class Plugins {
         found
             .plugin()
             .open(
-                new InterceptorContext(
-                    context.name(),
-                    found.settings(),
-                    context.sourceType(),
-                    context.health(),
-                    context.hostName()));
+                context.with(found.settings()));
     return new PermittedInterceptor(interceptor, found.permit());
   }
 
@@ -78,15 +73,7 @@ public final class Plugins {
         found
             .plugin()
             .open(
-                new SourceContext(
-                    found.settings(),
-                    context.journal(),
-                    context.health(),
-                    context.clock(),
-                    context.hostName(),
-                    context.replyBeforeSync(),
-                    context.senders(),
-                    context.wake()),
+                context.with(found.settings()),
                 policy);
     return found.permit().guard(source);
   }
@@ -117,13 +104,7 @@ public final class Plugins {
     Found<Plugin.OfSink> found = natives.find(Plugin.OfSink.class, context.settings());
     return new Bound(
         found.plugin().factory(policy),
-        new SinkContext(
-            found.settings(),
-            context.peer(),
-            context.health(),
-            context.clock(),
-            context.random(),
-            context.wake()),
+        context.with(found.settings()),
         found.permit());
   }
 

@@ -1,5 +1,6 @@
 package io.tailrace.agent.policy;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
 
 /** The lists in a policy file. */
@@ -20,16 +21,16 @@ enum Key {
   PROXY_USERS("proxyUsers");
 
   private final String text;
-  private final String usual;
+  private final ImmutableSet<String> usual;
 
   Key(String text, String... usual) {
     this.text = text;
-    this.usual = String.join(" ", usual);
+    this.usual = ImmutableSet.copyOf(usual);
   }
 
   /** Whether every host allows this name. */
   boolean isUsual(String name) {
-    return !usual.isEmpty() && List.of(usual.split(" ", -1)).contains(name);
+    return usual.contains(name);
   }
 
   @Override

@@ -13,4 +13,9 @@ public final class PlanRefusedException extends Exception {
   public String component() {
     return component;
   }
+
+  /** The cause, after its component if it has one. */
+  public String describe() {
+    return (component.isEmpty() ? "" : component + ": ") + getMessage();
+  }
 }

@@ -13,23 +13,16 @@ import java.util.List;
 
 /** Where one topology's state lies within an agent's state folder. */
 record TopologyFolder(String topology, StateFolder root) {
-  private static final String PREFIX = "topology-";
-
   static TopologyFolder of(Disk disk, Path stateDir, String topology) {
-    String name = PREFIX + URLEncoder.encode(topology, StandardCharsets.UTF_8);
+    String name = StateNames.folderOf(topology);
     return new TopologyFolder(topology, new StateFolder(disk, stateDir).child(name));
   }
 
   static List<TopologyFolder> all(Disk disk, Path stateDir) throws IOException {
-    List<TopologyFolder> folders = new ArrayList<>();
-    for (String name : disk.list(stateDir)) {
-      if (name.startsWith(PREFIX)) {
-        String topology =
-            URLDecoder.decode(name.substring(PREFIX.length()), StandardCharsets.UTF_8);
-        folders.add(of(disk, stateDir, topology));
-      }
-    }
-    return folders;
+    return disk.list(stateDir).stream()
+        .flatMap(name -> StateNames.topologyOf(name).stream())
+        .map(topology -> of(disk, stateDir, topology))
+        .toList();
   }
 
   StateFolder journals() {

@@ -28,4 +28,8 @@ public record SinkContext(
     Optional<Peer> peer = sink.hasPeer() ? Optional.of(sink.getPeer()) : Optional.empty();
     return new SinkContext(Settings.of(sink), peer, health, host.clock(), host.random(), wake);
   }
+
+  public SinkContext with(Settings other) {
+    return new SinkContext(other, peer, health, clock, random, wake);
+  }
 }

@@ -15,9 +15,6 @@ import java.util.Map;
  * failures. Any thread may add; only the source's stores.
  */
 public final class Arrivals {
-  /** A longer line or message is split into several events. */
-  public static final int MAX_LINE_BYTES = 1 << 20;
-
   private final SourceContext context;
   private final Intake intake;
   private final BatchBuilder builder;

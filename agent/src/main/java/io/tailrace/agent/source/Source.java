@@ -10,6 +10,9 @@ import java.util.List;
  * <p>After any exception but a {@code JournalException}, it is closed and a new one is made.
  */
 public interface Source extends AutoCloseable {
+  /** A longer line or message is split into several events. */
+  int MAX_LINE_BYTES = 1 << 20;
+
   /**
    * Does a bounded piece of work, a few batches at most, and syncs what it appended.
    *

@@ -25,4 +25,9 @@ public record SourceContext(
     String hostName,
     boolean replyBeforeSync,
     Supplier<Optional<Senders>> senders,
-    Runnable wake) {}
+    Runnable wake) {
+
+  public SourceContext with(Settings other) {
+    return new SourceContext(other, journal, health, clock, hostName, replyBeforeSync, senders, wake);
+  }
+}

@@ -1,5 +1,6 @@
 package io.tailrace.agent.standalone;
 
+import io.tailrace.agent.storage.StateNames;
 import io.tailrace.agent.metrics.AgentMetrics;
 import io.tailrace.agent.runtime.AgentRuntime;
 import io.tailrace.agent.runtime.PlanRefusedException;
@@ -66,7 +67,7 @@ final class AgentCommand implements Callable<Integer> {
     String content = conf.content();
     ConfFile.Version first = conf.read();
     Plan plan = first.plan();
-    Path root = Defaults.controllerDir().resolveSibling("standalone");
+    Path root = Defaults.standaloneDir();
     try (AgentFolder folder = AgentFolder.claim(root, conf.location(), plan, conf.veil())) {
       StoppedAgent.refuseIfAdopted(folder.path());
       FlumeBacklog.requireNone(name, first.keys(), folder.path());
@@ -74,7 +75,7 @@ final class AgentCommand implements Callable<Integer> {
       metrics.open();
       // From the launcher, since Java's own way to the host's name waits for DNS.
       String host = System.getProperty("tailrace.host", "localhost");
-      PlanRunner runner = AgentRuntime.open(folder.path().resolve("data"), host, conf.veil());
+      PlanRunner runner = AgentRuntime.open(folder.path().resolve(StateNames.DATA), host, conf.veil());
       CountDownLatch stopping = new CountDownLatch(1);
       Thread stop =
           new Thread(
@@ -125,7 +126,7 @@ final class AgentCommand implements Callable<Integer> {
     try {
       runner.apply(plan, false);
     } catch (PlanRefusedException e) {
-      throw new CommandException(Redaction.of(Reloader.describe(e)), e);
+      throw new CommandException(Redaction.of(e.describe()), e);
     }
   }
 }

@@ -55,10 +55,6 @@ final class AgentFolder implements Closeable {
   }
 
   /** Finds or makes the folder, below {@code root}, for the agent that runs this plan. */
-  static AgentFolder claim(Path root, Path file, Plan plan) throws IOException {
-    return claim(root, new LocalFile(file), plan, Veil.NONE);
-  }
-
   static AgentFolder claim(Path root, Location file, Plan plan, Veil veil) throws IOException {
     Origin origin =
         Origin.newBuilder()

@@ -39,10 +39,6 @@ final class ConfFile {
   /** A valid configuration. */
   record Version(Plan plan, FlumeAgent keys) {}
 
-  ConfFile(Path path, String agent) {
-    this(List.of(new LocalFile(path)), agent, new ThisHost());
-  }
-
   /** Later locations override earlier ones. The agent's state goes by the last. */
   ConfFile(List<Location> locations, String agent, Surroundings host) {
     this.locations = locations;
@@ -65,11 +61,6 @@ final class ConfFile {
     } catch (IOException e) {
       return "";
     }
-  }
-
-  /** As {@link #read}. */
-  Plan plan() {
-    return read().plan();
   }
 
   /**

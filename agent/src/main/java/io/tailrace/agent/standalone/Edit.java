@@ -1,5 +1,6 @@
 package io.tailrace.agent.standalone;
 
+import io.tailrace.topology.plan.Plans;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.plan.Plan;
 import java.io.IOException;
@@ -35,10 +36,7 @@ record Edit(String before, String after) {
   }
 
   private static Stream<String> names(Plan plan) {
-    return Stream.concat(
-            plan.getSourcesList().stream().map(source -> source.getSource()),
-            plan.getChannelsList().stream().flatMap(channel -> channel.getSinksList().stream()))
-        .map(Component::getName);
+    return Stream.concat(Plans.sources(plan), Plans.sinks(plan)).map(Component::getName);
   }
 
   private static Properties settings(String text) {

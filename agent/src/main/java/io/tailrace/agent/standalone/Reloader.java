@@ -60,10 +60,6 @@ final class Reloader {
     return running;
   }
 
-  static String describe(PlanRefusedException e) {
-    return (e.component().isEmpty() ? "" : e.component() + ": ") + e.getMessage();
-  }
-
   /** Like {@link #apply}, returns how long to wait for the next step, if there is one. */
   private Optional<Duration> read() {
     Version next;
@@ -97,7 +93,7 @@ final class Reloader {
     try {
       runner.apply(next.plan(), true);
     } catch (PlanRefusedException e) {
-      refuse(describe(e));
+      refuse(e.describe());
       return Optional.of(RETRY_PAUSE);
     }
     boolean same = next.plan().equals(running.plan());

@@ -1,5 +1,7 @@
 package io.tailrace.agent.standalone;
 
+import io.tailrace.cluster.FolderLock;
+import io.tailrace.agent.storage.StateNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tailrace.agent.standalone.channel.FlumeBacklog;
@@ -69,12 +71,12 @@ public final class StoppedAgent implements Closeable {
 
   /** All that it has stored while running. */
   public Path data() {
-    return folder.path().resolve("data");
+    return folder.path().resolve(StateNames.DATA);
   }
 
   /** Its manifest, journals and channels, if it ever ran on Tailrace. */
   public Optional<Path> state() {
-    return Optional.of(data().resolve("topology-" + plan().getTopology())).filter(Files::exists);
+    return Optional.of(data().resolve(StateNames.folderOf(plan().getTopology()))).filter(Files::exists);
   }
 
   public void requireNoFlumeBacklog() throws IOException {
@@ -95,7 +97,7 @@ public final class StoppedAgent implements Closeable {
   @Override
   public void close() throws IOException {
     try (folder) {
-      Ownership.handOver(root().resolve("owner.lock"));
+      Ownership.handOver(FolderLock.fileIn(root()));
       Ownership.handOver(folder.path());
     }
   }

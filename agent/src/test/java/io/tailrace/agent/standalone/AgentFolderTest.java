@@ -119,7 +119,7 @@ class AgentFolderTest {
   }
 
   private AgentFolder claim(Path file) throws IOException {
-    return AgentFolder.claim(folder.resolve("state"), file, plan(file));
+    return TestingFlumeFile.claim(folder.resolve("state"), TestingFlumeFile.at(file));
   }
 
   /** Starts and stops an agent. Returns the name of the file that first used its folder. */
@@ -135,6 +135,6 @@ class AgentFolderTest {
   }
 
   private static Plan plan(Path file) {
-    return new ConfFile(file, "a1").plan();
+    return TestingFlumeFile.at(file).read().plan();
   }
 }

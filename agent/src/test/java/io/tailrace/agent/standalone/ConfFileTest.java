@@ -66,7 +66,7 @@ class ConfFileTest {
             a1.sinks.log.channel = queue
             """
                 .formatted(script, store));
-    Plan plan = file.plan();
+    Plan plan = file.read().plan();
     assertThat(plan.toString()).contains("true from-environment from-command-db from-hadoop");
     assertThat(Redaction.of("it ran from-command-db")).isEqualTo("it ran ***");
 
@@ -126,12 +126,12 @@ class ConfFileTest {
       assertThatThrownBy(() -> at(options + backup).read())
           .hasMessageContaining("status 401")
           .hasMessageNotContaining("hush");
-      served = at(options + backup + " --conf-user me --conf-password pw").plan();
+      served = at(options + backup + " --conf-user me --conf-password pw").read().plan();
     } finally {
       server.stop(0);
     }
 
-    assertThat(at(options + backup).plan()).isEqualTo(served);
+    assertThat(at(options + backup).read().plan()).isEqualTo(served);
     assertThatThrownBy(() -> at(options).read()).hasMessageContaining("cannot fetch");
   }
 

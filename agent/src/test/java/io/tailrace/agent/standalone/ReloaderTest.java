@@ -45,7 +45,7 @@ class ReloaderTest {
     }
     edit(whole, Duration.ofSeconds(1));
 
-    assertThat(applied).containsExactly(file.plan());
+    assertThat(applied).containsExactly(file.read().plan());
   }
 
   @Test
@@ -54,7 +54,7 @@ class ReloaderTest {
 
     edit(relay(1001, 2001).replaceAll(".*batch-size.*\n", ""), Duration.ofSeconds(12));
 
-    assertThat(applied).containsExactly(file.plan());
+    assertThat(applied).containsExactly(file.read().plan());
   }
 
   @Test
@@ -69,7 +69,7 @@ class ReloaderTest {
     assertThat(applied).isEmpty();
 
     edit(relay(1001, 2001), Duration.ofMinutes(1));
-    assertThat(applied).containsExactly(file.plan());
+    assertThat(applied).containsExactly(file.read().plan());
   }
 
   @Test
@@ -79,7 +79,7 @@ class ReloaderTest {
     edit(relay(1002, 2001), Duration.ofMinutes(1));
     portTaken = false;
     pass(Reloader.RETRY_PAUSE);
-    assertThat(applied).containsExactly(file.plan());
+    assertThat(applied).containsExactly(file.read().plan());
 
     portTaken = true;
     edit(relay(1003, 2001), Duration.ofMinutes(1));
@@ -91,8 +91,8 @@ class ReloaderTest {
 
   private void start(String content) throws IOException {
     path = Files.writeString(folder.resolve("agent.conf"), content);
-    file = new ConfFile(path, "a1");
-    state = AgentFolder.claim(folder.resolve("state"), path, file.plan());
+    file = TestingFlumeFile.at(path);
+    state = TestingFlumeFile.claim(folder.resolve("state"), file);
     reloader = new Reloader(file, content, file.read(), runnerThatOnlyApplies(), state);
   }
 

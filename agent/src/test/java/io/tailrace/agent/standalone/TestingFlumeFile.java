@@ -1,7 +1,20 @@
 package io.tailrace.agent.standalone;
 
+import io.tailrace.agent.standalone.conf.ThisHost;
+import io.tailrace.agent.standalone.conf.LocalFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 final class TestingFlumeFile {
   private TestingFlumeFile() {}
+
+  static ConfFile at(Path path) {
+    return new ConfFile(List.of(new LocalFile(path)), "a1", new ThisHost());
+  }
+
+  static AgentFolder claim(Path root, ConfFile file) throws IOException {
+    return AgentFolder.claim(root, file.location(), file.read().plan(), file.veil());
+  }
 
   /** Agent a1, from netcat to avro. Its last setting is optional. */
   static String relay(int sourcePort, int sinkPort) {

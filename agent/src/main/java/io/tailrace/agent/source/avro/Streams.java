@@ -1,5 +1,7 @@
 package io.tailrace.agent.source.avro;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.protobuf.ByteString;
 import io.tailrace.agent.host.Clock;
 import io.tailrace.agent.journal.JournalException;
@@ -37,7 +39,7 @@ final class Streams {
 
   private final JournalWriter journal;
   private final Clock clock;
-  private final Map<String, Integer> counts = new HashMap<>();
+  private final Multiset<String> counts = HashMultiset.create();
   private final Map<String, Fences> fences = new HashMap<>();
   private long nextSweep = Long.MIN_VALUE;
   private long prunedFor;
@@ -61,7 +63,7 @@ final class Streams {
     counts.clear();
     journal.progress().keySet().stream()
         .filter(key -> !key.equals(Intake.PROGRESS_KEY))
-        .forEach(key -> counts.merge(senderOf(key), 1, Integer::sum));
+        .forEach(key -> counts.add(senderOf(key)));
   }
 
   boolean isFenced(String sender, String stream, long connection) {
@@ -90,7 +92,7 @@ final class Streams {
     value.put(VERSION).putLong(delivery.position()).putLong(clock.epochMillis()).flip();
     journal.append(delivery.batch(), Map.of(key, ByteString.copyFrom(value)));
     if (isNew) {
-      counts.merge(sender, 1, Integer::sum);
+      counts.add(sender);
     }
     return true;
   }
@@ -102,7 +104,7 @@ final class Streams {
     }
     fences.computeIfAbsent(sender, name -> new Fences()).add(stream, newestConnection);
     journal.append(null, Map.of(key(sender, stream), ByteString.EMPTY));
-    counts.computeIfPresent(sender, (name, count) -> count > 1 ? count - 1 : null);
+    counts.remove(sender);
     return true;
   }
 
@@ -123,7 +125,7 @@ final class Streams {
   }
 
   private boolean hasRoom(String sender) {
-    return counts.getOrDefault(sender, 0) < MOST_OF_A_SENDER && journal.progress().size() < MOST;
+    return counts.count(sender) < MOST_OF_A_SENDER && journal.progress().size() < MOST;
   }
 
   /** At its own limit, a sender costs no other its entries. */

@@ -40,9 +40,13 @@ final class Collector {
     ByteBuffer chunk = output.take(context.journal().batchBytes());
     boolean any = chunk.hasRemaining();
     if (any) {
-      cut(chunk, false);
+      add(chunk);
     }
     return any;
+  }
+
+  void add(ByteBuffer output) {
+    cut(output, false);
   }
 
   /** The command has written its last byte. */

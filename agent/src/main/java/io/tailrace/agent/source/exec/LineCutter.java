@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.exec;
 
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.batch.Utf8;
@@ -8,8 +9,6 @@ import java.util.Arrays;
 
 /** Cuts a command's output into events at each LF, CR or CRLF, as Flume does. */
 final class LineCutter {
-  static final int MOST_LINE_BYTES = 1 << 20;
-
   private final BatchBuilder batch;
   private final Runnable onSplit;
   private byte[] line = new byte[0];
@@ -27,7 +26,7 @@ final class LineCutter {
     int end = start + chunk.remaining();
     while (start < end) {
       // No line within such a window is too long.
-      int stop = Math.min(end, start + MOST_LINE_BYTES);
+      int stop = Math.min(end, start + Source.MAX_LINE_BYTES);
       cutWindow(bytes, start, stop);
       start = stop;
     }
@@ -76,14 +75,14 @@ final class LineCutter {
     }
     System.arraycopy(bytes, from, line, length, to - from);
     length = total;
-    while (length > MOST_LINE_BYTES) {
+    while (length > Source.MAX_LINE_BYTES) {
       split();
     }
   }
 
   /** Passes on the start of a line that is too long, in whole UTF-8 characters. */
   private void split() {
-    int end = Utf8.characterStart(line, 0, MOST_LINE_BYTES);
+    int end = Utf8.characterStart(line, 0, Source.MAX_LINE_BYTES);
     batch.add(line, 0, end);
     length -= end;
     System.arraycopy(line, end, line, 0, length);

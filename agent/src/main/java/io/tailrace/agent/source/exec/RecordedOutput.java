@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.exec;
 
+import java.nio.ByteBuffer;
 import com.google.protobuf.ByteString;
 import io.tailrace.agent.source.SourceContext;
 import java.io.IOException;
@@ -13,14 +14,7 @@ public final class RecordedOutput {
     Collector collector = new Collector(context);
     for (int from = 0; from < output.size(); from += Pipe.READ_BYTES) {
       ByteString piece = output.substring(from, Math.min(output.size(), from + Pipe.READ_BYTES));
-      Pipe pipe = new Pipe();
-      try {
-        pipe.pump(piece.newInput(), () -> {});
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException();
-      }
-      collector.take(pipe);
+      collector.add(ByteBuffer.wrap(piece.toByteArray()));
     }
     collector.end();
     collector.store();

@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.netcat;
 
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.batch.Utf8;
 import io.tailrace.agent.net.Connection;
@@ -75,7 +76,7 @@ final class LineClient implements Client {
     while (start < end) {
       int lineFeed = LineFeeds.next(bytes, start, end);
       int length = (lineFeed < 0 ? end : lineFeed) - start;
-      int room = Arrivals.MAX_LINE_BYTES - unfinished.size();
+      int room = Source.MAX_LINE_BYTES - unfinished.size();
       if (length > room) {
         unfinished.write(bytes, start, room + 1);
         shed();

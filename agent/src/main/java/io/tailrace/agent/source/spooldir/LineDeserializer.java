@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.spooldir;
 
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.health.Health;
@@ -15,10 +16,8 @@ import java.util.Map;
 
 /** A line is an event. Lines that need no converting are copied in bulk. */
 final class LineDeserializer implements Deserializer {
-  private static final int MAX_LINE_BYTES = 1 << 20;
-
   /** Room for the longest line, and its end in the widest encoding. */
-  private final byte[] bytes = new byte[MAX_LINE_BYTES + 8];
+  private final byte[] bytes = new byte[Source.MAX_LINE_BYTES + 8];
 
   private final Health health;
   private final Charset charset;
@@ -71,7 +70,7 @@ final class LineDeserializer implements Deserializer {
   }
 
   private int addInBulk(Encoding encoding, int length, BatchBuilder batch) {
-    int reach = Math.min(length, Math.min(MAX_LINE_BYTES, batch.targetBytes()));
+    int reach = Math.min(length, Math.min(Source.MAX_LINE_BYTES, batch.targetBytes()));
     int end = encoding.isUnchanged() ? LineFeeds.last(bytes, 0, reach) + 1 : 0;
     int lines = LineFeeds.countIfNoReturns(bytes, 0, end);
     if (lines <= 0) {
@@ -92,7 +91,7 @@ final class LineDeserializer implements Deserializer {
     if (start > 0 || length < bytes.length) {
       return start;
     }
-    int end = encoding.characterEnd(bytes, 0, MAX_LINE_BYTES);
+    int end = encoding.characterEnd(bytes, 0, Source.MAX_LINE_BYTES);
     add(encoding, 0, end, batch);
     health.add(Metric.EVENTS_SPLIT, 1);
     health.notice("split", "a line of over 1 MiB was split into several events");

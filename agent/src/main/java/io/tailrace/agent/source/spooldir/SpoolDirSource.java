@@ -39,7 +39,6 @@ import org.slf4j.LoggerFactory;
  * </ol>
  */
 public final class SpoolDirSource implements Source {
-  private static final Logger LOG = LoggerFactory.getLogger(SpoolDirSource.class);
   private static final int MOST_CURRENT_FILES = 64;
   private static final long LEAST_POLL_MILLIS = 10;
   private static final long LONGEST_PAUSE_MILLIS = 1_000;
@@ -48,14 +47,13 @@ public final class SpoolDirSource implements Source {
   private final Health health;
   private final Clock clock;
   private final JournalWriter journal;
-  private final HostPolicy policy;
   private final SpoolFolder folder;
-  private final Path flumeTracker;
   private final Positions positions;
   private final OpenFiles files;
   private final WaitingLine line;
   private final Troubles troubles;
   private final Unopened unopened;
+  private final FlumeHandover flume;
   private final Deserializer deserializer;
   private final long pollMillis;
   private final long settleMillis;
@@ -63,22 +61,20 @@ public final class SpoolDirSource implements Source {
   private final Survey survey = new Survey();
   private long nextScan = Long.MIN_VALUE;
   private long nextRecount = Long.MIN_VALUE;
-  private boolean tookOver;
 
   public SpoolDirSource(SourceContext context, HostPolicy policy) throws IOException {
     Settings settings = context.settings();
-    this.policy = policy;
     health = context.health();
     clock = context.clock();
     journal = context.journal();
     batch = new BatchBuilder(journal::batchBytes);
     folder = new SpoolFolder(settings, policy);
-    flumeTracker = folder.trackerFolder().resolve(FlumeTracker.NAME);
     positions = new Positions(journal);
     files = new OpenFiles(context, folder, positions);
     line = new WaitingLine(settings, clock);
     troubles = new Troubles(health, clock);
     unopened = new Unopened(health);
+    flume = new FlumeHandover(folder, files, positions, troubles, policy);
     pollMillis =
         Math.max(LEAST_POLL_MILLIS, settings.get(SpoolDirSourceType.POLL_INTERVAL).toMillis());
     settleMillis = settings.get(SpoolDirSourceType.SETTLE_TIME).toMillis();
@@ -100,9 +96,7 @@ public final class SpoolDirSource implements Source {
       return LONGEST_PAUSE_MILLIS;
     }
     positions.store(batch);
-    if (!tookOver) {
-      takeOverFromFlume();
-    }
+    flume.takeOverOnce(batch);
     if (line.wantsScan() && clock.tickMillis() >= nextScan) {
       scan();
     }
@@ -143,7 +137,7 @@ public final class SpoolDirSource implements Source {
 
   @Override
   public void close() {
-    handOverToFlume();
+    flume.handBack();
     files.all().forEach(files::close);
     health.set(Metric.FILES_OPEN, 0);
   }
@@ -265,61 +259,5 @@ public final class SpoolDirSource implements Source {
     files.watch(file, seen == null);
     health.add(Metric.FILES_FINISHED, 1);
     return true;
-  }
-
-  /** Flume's tracker goes once its place is ours, so that it never applies to a later file. */
-  private void takeOverFromFlume() throws IOException {
-    if (Files.exists(flumeTracker)) {
-      Optional<FlumeTracker.Place> place;
-      try {
-        place = FlumeTracker.read(flumeTracker, policy.current());
-      } catch (IOException e) {
-        throw new IOException(
-            "cannot tell how far Flume has read from %s: %s; delete it to read that file from its start"
-                .formatted(PathText.of(flumeTracker), Causes.of(e)),
-            e);
-      }
-      if (place.isPresent() && !isOwn(place.get())) {
-        skipWhatFlumeRead(place.get());
-      }
-      positions.store(batch);
-      policy.current().requireWritable(flumeTracker);
-      Files.deleteIfExists(flumeTracker);
-    }
-    tookOver = true;
-  }
-
-  /** The stored position says the same, and also tells whether the file was replaced since. */
-  private boolean isOwn(FlumeTracker.Place place) throws IOException {
-    return positions
-        .stored(place.file())
-        .filter(own -> own.getOffset() == place.offset())
-        .isPresent();
-  }
-
-  private void skipWhatFlumeRead(FlumeTracker.Place place) throws IOException {
-    for (Waiting waiting : folder.scan(Set.copyOf(positions.files()), troubles)) {
-      SpoolFile file =
-          waiting.path().equals(place.file()) ? files.open(waiting).orElse(null) : null;
-      if (file != null) {
-        file.skipTo(place.offset());
-        positions.put(file);
-      }
-    }
-  }
-
-  private void handOverToFlume() {
-    try {
-      for (SpoolFile file : files.current()) {
-        long offset = positions.stored(file.path()).map(SpoolPosition::getOffset).orElse(0L);
-        if (offset > 0 && folder.stampOf(file) != null) {
-          FlumeTracker.write(
-              flumeTracker, new FlumeTracker.Place(file.path(), offset), policy.current());
-          return;
-        }
-      }
-    } catch (IOException e) {
-      LOG.info("{} is not written, so Flume would repeat a file: {}", flumeTracker, Causes.of(e));
-    }
   }
 }

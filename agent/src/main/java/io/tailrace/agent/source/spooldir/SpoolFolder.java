@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.spooldir;
 
+import io.tailrace.cluster.StateFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tailrace.agent.health.Causes;
@@ -109,8 +110,7 @@ public final class SpoolFolder {
   }
 
   private void scan(Path folder, List<Waiting> found, Troubles troubles) throws IOException {
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      for (Path entry : entries) {
+    for (Path entry : disk.list(folder)) {
         String name = PathText.nameOf(PathText.of(entry));
         if (name.startsWith(".") || name.endsWith(suffix) || matches(ignore, name, false)) {
           continue;
@@ -128,9 +128,6 @@ public final class SpoolFolder {
           troubles.failed(entry, "cannot be read: " + Causes.of(e));
         }
       }
-    } catch (DirectoryIteratorException e) {
-      throw new IOException("cannot list " + PathText.of(folder), e);
-    }
   }
 
   private static boolean matches(Optional<Pattern> pattern, String name, boolean ifUnset) {
@@ -184,8 +181,8 @@ public final class SpoolFolder {
 
   void sync() throws IOException {
     for (Path folder : List.copyOf(unsynced)) {
-      try (FileChannel channel = FileChannel.open(folder)) {
-        channel.force(true);
+      try {
+        StateFiles.sync(folder);
       } catch (NoSuchFileException removedWithItsFiles) {
         // Nothing is left to sync.
       } finally {

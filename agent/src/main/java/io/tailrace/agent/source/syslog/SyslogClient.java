@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.syslog;
 
+import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.tailrace.agent.batch.LineFeeds;
@@ -90,8 +91,8 @@ final class SyslogClient implements Client {
       messageEnd = counted <= end - start ? start + counted : -1;
     }
     int bodyEnd = messageEnd > start && bytes[messageEnd - 1] == '\n' ? messageEnd - 1 : messageEnd;
-    if ((messageEnd < 0 ? end : bodyEnd) - start > Arrivals.MAX_LINE_BYTES) {
-      split(start + Arrivals.MAX_LINE_BYTES);
+    if ((messageEnd < 0 ? end : bodyEnd) - start > Source.MAX_LINE_BYTES) {
+      split(start + Source.MAX_LINE_BYTES);
     } else if (messageEnd >= 0) {
       pass(bodyEnd, false);
       start = messageEnd;

@@ -56,7 +56,9 @@ public final class TcpSource implements Source {
   private final List<Session> sessions = new ArrayList<>();
   private int nextToRead;
   private long unfinishedBytes;
-  private boolean caughtUp;
+
+  /** Whether the last poll left nothing in any client's socket. */
+  private boolean drained;
 
   public TcpSource(
       SourceContext context,
@@ -101,20 +103,20 @@ public final class TcpSource implements Source {
   public long poll() throws IOException {
     accept();
     boolean mayRead = context.journal().hasRoom() || protocol.refusesWhenFull();
-    // A client that is owed no answer counts what it has sent as received.
-    caughtUp = protocol.acknowledges() || (sessions.isEmpty() && arrivals.isEmpty());
+    drained = sessions.isEmpty() && arrivals.isEmpty();
     boolean more = arrivals.isEmpty() ? mayRead && readTurn() : context.journal().hasRoom();
     long pause = arrivals.store();
     if (arrivals.isEmpty()) {
       sessions.removeIf(this::replyAndEnd);
     }
-    caughtUp &= protocol.acknowledges() || arrivals.isEmpty();
     context.health().set(Metric.CONNECTIONS, sessions.size());
     return more ? 0 : Math.min(pause, refusals.expire());
   }
 
   @Override
   public long caughtUpTo(long polledAt) {
+    // Without replies, a client takes what it has sent for delivered, so its socket counts too.
+    boolean caughtUp = protocol.acknowledges() || (drained && arrivals.isEmpty());
     return caughtUp ? polledAt : Timeline.NEVER;
   }
 
@@ -174,7 +176,7 @@ public final class TcpSource implements Source {
         shedLongest();
       }
     }
-    caughtUp |= silent >= sessions.size();
+    drained |= silent >= sessions.size();
     return chunks > 0;
   }
 

@@ -28,6 +28,11 @@ public final class FlumeBacklog {
 
   private FlumeBacklog() {}
 
+  /** Whether Flume keeps the events of a channel of this type in files. */
+  public static boolean isOnDisk(String type) {
+    return ON_DISK.matcher(type).matches();
+  }
+
   /**
    * Refuses the start if any of the agent's channels holds events.
    *
@@ -38,7 +43,7 @@ public final class FlumeBacklog {
     String usual = System.getProperty("user.home") + "/.flume/file-channel/data";
     for (String channel : keys.list(agent + ".channels")) {
       String prefix = agent + ".channels." + channel + ".";
-      if (ON_DISK.matcher(keys.values().getOrDefault(prefix + "type", "")).matches()) {
+      if (isOnDisk(keys.values().getOrDefault(prefix + "type", ""))) {
         List<Path> folders =
             Stream.of(keys.values().getOrDefault(prefix + "dataDirs", usual).split(","))
                 .map(String::strip)

@@ -1,5 +1,6 @@
 package io.tailrace.agent.standalone.metrics;
 
+import io.tailrace.agent.standalone.channel.FlumeBacklog;
 import io.tailrace.proto.health.ComponentReport;
 import io.tailrace.proto.plan.ChannelPlan;
 import io.tailrace.proto.plan.Component;
@@ -28,7 +29,7 @@ final class FlumeMetrics {
   private final FlumeAgent keys;
   private final List<ComponentReport> reports;
   private final long startMillis;
-  private final Map<String, Map<String, Object>> all = new LinkedHashMap<>();
+  private final Map<String, Map<String, String>> all = new LinkedHashMap<>();
 
   private FlumeMetrics(
       Plan plan, FlumeAgent keys, List<ComponentReport> reports, long startMillis) {
@@ -38,8 +39,8 @@ final class FlumeMetrics {
     this.startMillis = startMillis;
   }
 
-  /** The counters of each component, under keys such as {@code SINK.k1}. */
-  static Map<String, Map<String, Object>> of(
+  /** The counters of each component, under keys such as {@code SINK.k1}. Flume gives each as text. */
+  static Map<String, Map<String, String>> of(
       Plan plan, FlumeAgent keys, List<ComponentReport> reports, long startMillis) {
     FlumeMetrics metrics = new FlumeMetrics(plan, keys, reports, startMillis);
     plan.getSourcesList().forEach(source -> metrics.addSource(source.getSource()));
@@ -55,7 +56,7 @@ final class FlumeMetrics {
       return;
     }
     ToLongFunction<Metric> count = counts(source.getName(), ComponentReport.Kind.SOURCE);
-    Map<String, Object> counters = entry("SOURCE", source.getName());
+    Map<String, String> counters = entry("SOURCE", source.getName());
     long taken = count.applyAsLong(Metric.EVENTS_IN) + count.applyAsLong(Metric.EVENTS_FILTERED);
     put(counters, taken, "EventReceivedCount EventAcceptedCount");
     put(
@@ -80,8 +81,7 @@ final class FlumeMetrics {
       taken += counts(sink.getName(), ComponentReport.Kind.SINK).applyAsLong(Metric.EVENTS_OUT);
     }
     String prefix = plan.getTopology() + ".channels." + channel.getName() + ".";
-    String type = keys.values().getOrDefault(prefix + "type", "").toLowerCase(Locale.ROOT);
-    boolean onDisk = type.contains("file") || type.contains("spillable");
+    boolean onDisk = FlumeBacklog.isOnDisk(keys.values().getOrDefault(prefix + "type", ""));
     String given = keys.values().getOrDefault(prefix + "capacity", "");
     long usual = onDisk ? FILE_CAPACITY : MEMORY_CAPACITY;
     long capacity = given.matches("[1-9]\\d{0,17}") ? Long.parseLong(given) : usual;
@@ -91,16 +91,16 @@ final class FlumeMetrics {
             (double) size / capacity,
             (double) count.applyAsLong(Metric.BACKLOG_BYTES) / Node.DEFAULT_JOURNAL_LIMIT);
 
-    Map<String, Object> counters = entry("CHANNEL", channel.getName());
+    Map<String, String> counters = entry("CHANNEL", channel.getName());
     put(counters, size, "ChannelSize");
     put(counters, capacity, "ChannelCapacity");
-    counters.put("ChannelFillPercentage", Math.min(1, fill) * 100);
+    counters.put("ChannelFillPercentage", Double.toString(Math.min(1, fill) * 100));
     put(counters, taken + size, "EventPutAttemptCount EventPutSuccessCount");
     put(counters, taken, "EventTakeAttemptCount EventTakeSuccessCount");
     if (onDisk) {
       boolean failing =
           find(channel.getName(), ComponentReport.Kind.CHANNEL).getProblemsCount() > 0;
-      counters.put("Open", true);
+      counters.put("Open", "true");
       put(counters, failing ? 1 : 0, "Unhealthy");
       put(counters, count.applyAsLong(Metric.GAPS), "EventTakeErrorCount");
       put(counters, 0, "Closed EventPutErrorCount");
@@ -122,7 +122,7 @@ final class FlumeMetrics {
                 == ComponentReport.State.RUNNING;
     long open = connected ? 1 : count.applyAsLong(Metric.FILES_OPEN);
 
-    Map<String, Object> counters = entry("SINK", sink.getName());
+    Map<String, String> counters = entry("SINK", sink.getName());
     put(counters, out, "EventDrainAttemptCount EventDrainSuccessCount");
     put(counters, count.applyAsLong(Metric.BATCHES_OUT), "BatchCompleteCount");
     put(counters, finished + open, "ConnectionCreatedCount");
@@ -135,15 +135,15 @@ final class FlumeMetrics {
     }
   }
 
-  private Map<String, Object> entry(String type, String name) {
-    Map<String, Object> counters =
-        new TreeMap<>(Map.of("Type", type, "StartTime", startMillis, "StopTime", 0));
+  private Map<String, String> entry(String type, String name) {
+    Map<String, String> counters =
+        new TreeMap<>(Map.of("Type", type, "StartTime", Long.toString(startMillis), "StopTime", "0"));
     all.put(type + "." + name, counters);
     return counters;
   }
 
-  private static void put(Map<String, Object> counters, long value, String names) {
-    Stream.of(names.split(" ")).forEach(name -> counters.put(name, value));
+  private static void put(Map<String, String> counters, long value, String names) {
+    Stream.of(names.split(" ")).forEach(name -> counters.put(name, Long.toString(value)));
   }
 
   private ToLongFunction<Metric> counts(String name, ComponentReport.Kind kind) {

@@ -1,5 +1,7 @@
 package io.tailrace.agent.standalone.metrics;
 
+import com.google.gson.GsonBuilder;
+import com.google.gson.Gson;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tailrace.agent.runtime.PlanRunner;
@@ -22,6 +24,7 @@ import org.slf4j.LoggerFactory;
 /** Flume's JSON endpoint, which {@code -Dflume.monitoring.type=http} turns on. */
 public final class MetricsServer {
   private static final Logger LOG = LoggerFactory.getLogger(MetricsServer.class);
+  private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
   private static final String HTTP_CLASS =
       "org.apache.flume.instrumentation.http.HTTPMetricsServer";
 
@@ -55,7 +58,7 @@ public final class MetricsServer {
     }
   }
 
-  private Page answer(String method, String path) throws IOException {
+  private Page answer(String method, String path) {
     if (!Set.of("GET", "HEAD", "POST").contains(method)) {
       return Page.plain(HttpURLConnection.HTTP_FORBIDDEN, "forbidden");
     } else if (path.equals("/")) {
@@ -64,24 +67,10 @@ public final class MetricsServer {
     return path.equalsIgnoreCase("/metrics") ? Page.of("application/json", json()) : Page.NOT_FOUND;
   }
 
-  /** Every value is a string, as in Flume. */
-  private String json() throws IOException {
+  private String json() {
     List<ComponentReport> reports =
         runner.report().stream().flatMap(report -> report.getComponentsList().stream()).toList();
     Plan plan = runner.plans().stream().findFirst().orElse(Plan.getDefaultInstance());
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-      json.writeStartObject();
-      for (Map.Entry<String, Map<String, Object>> component :
-          FlumeMetrics.of(plan, keys.get(), reports, startMillis).entrySet()) {
-        json.writeObjectFieldStart(component.getKey());
-        for (Map.Entry<String, Object> counter : component.getValue().entrySet()) {
-          json.writeStringField(counter.getKey(), counter.getValue().toString());
-        }
-        json.writeEndObject();
-      }
-      json.writeEndObject();
-    }
-    return text + "\n";
+    return GSON.toJson(FlumeMetrics.of(plan, keys.get(), reports, startMillis)) + "\n";
   }
 }

@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.exec;
 
+import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,8 +38,8 @@ class LineCutterTest {
   @ParameterizedTest
   @ValueSource(ints = {4096, 8 << 20})
   void splitsALineOverTheLimitBetweenCharacters(int chunk) throws IOException {
-    String longest = "x".repeat(LineCutter.MOST_LINE_BYTES);
-    String tooLong = "€".repeat(LineCutter.MOST_LINE_BYTES / 2);
+    String longest = "x".repeat(Source.MAX_LINE_BYTES);
+    String tooLong = "€".repeat(Source.MAX_LINE_BYTES / 2);
 
     List<String> events = cut("a\n" + longest + "\n" + tooLong + "\nz\n", chunk);
 

@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.netcat;
 
+import io.tailrace.agent.source.Source;
 import static io.tailrace.agent.testing.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NetcatSourceTest {
-  private static final int LIMIT = Arrivals.MAX_LINE_BYTES;
+  private static final int LIMIT = Source.MAX_LINE_BYTES;
 
   @AutoClose private final Fleet fleet = new Fleet();
   private final int port = Loopback.freePort();

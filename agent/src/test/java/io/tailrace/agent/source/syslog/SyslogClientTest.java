@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.syslog;
 
+import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,7 +41,7 @@ class SyslogClientTest {
 
   @Test
   void aMessageOverTheLimitIsSplitBetweenCharacters() throws IOException {
-    String start = "x".repeat(Arrivals.MAX_LINE_BYTES - HEAD.length() - 1);
+    String start = "x".repeat(Source.MAX_LINE_BYTES - HEAD.length() - 1);
 
     client.read(ByteBuffer.wrap((HEAD + start + "€ end\n").getBytes(UTF_8)));
     arrivals.store();

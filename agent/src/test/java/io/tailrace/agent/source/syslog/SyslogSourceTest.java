@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.syslog;
 
+import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,13 +45,13 @@ class SyslogSourceTest {
   @Test
   void aMessageOverTheLimitIsSplitAndMarked() throws Exception {
     start("syslogtcp");
-    String message = "<13>1 - h " + "x".repeat(Arrivals.MAX_LINE_BYTES);
+    String message = "<13>1 - h " + "x".repeat(Source.MAX_LINE_BYTES);
     try (Socket client = Loopback.connect(port)) {
       client
           .getOutputStream()
           .write((message.length() + " " + message + "<13>1 - h next\n").getBytes(UTF_8));
     }
-    out.awaitOnce(List.of("x".repeat(Arrivals.MAX_LINE_BYTES - 10), "x".repeat(10), "next"));
+    out.awaitOnce(List.of("x".repeat(Source.MAX_LINE_BYTES - 10), "x".repeat(10), "next"));
     assertThat(out.events().get(0).headers()).containsEntry("flume.syslog.status", "Incomplete");
   }
 

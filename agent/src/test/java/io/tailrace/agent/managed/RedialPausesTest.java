@@ -9,31 +9,31 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class BackoffTest {
-  private final Backoff backoff = new Backoff(new Random(1));
+class RedialPausesTest {
+  private final RedialPauses pauses = new RedialPauses(new Random(1));
 
   @Test
   void pausesStaySpreadAtTheLongestLimit() {
-    long limit = Backoff.LAST_LIMIT.toMillis();
+    long limit = RedialPauses.LAST_LIMIT.toMillis();
 
-    LongSummaryStatistics pauses =
-        Stream.generate(backoff::next)
+    LongSummaryStatistics millis =
+        Stream.generate(pauses::next)
             .skip(20)
             .limit(500)
             .mapToLong(Duration::toMillis)
             .summaryStatistics();
 
-    assertThat(pauses.getMin()).isLessThan(limit / 10);
-    assertThat(pauses.getMax()).isBetween(limit * 9 / 10, limit);
+    assertThat(millis.getMin()).isLessThan(limit / 10);
+    assertThat(millis.getMax()).isBetween(limit * 9 / 10, limit);
   }
 
   @Test
   void aSuccessMakesTheNextPauseShort() {
     for (int round = 0; round < 50; round++) {
-      IntStream.range(0, 10).forEach(failure -> backoff.next());
-      backoff.reset();
+      IntStream.range(0, 10).forEach(failure -> pauses.next());
+      pauses.reset();
 
-      assertThat(backoff.next()).isLessThan(Backoff.FIRST_LIMIT);
+      assertThat(pauses.next()).isLessThan(RedialPauses.FIRST_LIMIT);
     }
   }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.random.RandomGenerator;
 
 /** Pauses between attempts. They are random at every length, so that a fleet never dials as one. */
-final class Backoff {
+final class RedialPauses {
   static final Duration FIRST_LIMIT = Duration.ofMillis(500);
   static final Duration LAST_LIMIT = Duration.ofSeconds(5);
 
@@ -13,7 +13,7 @@ final class Backoff {
 
   private long spreadMillis;
 
-  Backoff(RandomGenerator random) {
+  RedialPauses(RandomGenerator random) {
     this.random = random;
   }
 
