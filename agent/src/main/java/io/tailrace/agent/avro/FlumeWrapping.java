@@ -1,9 +1,9 @@
 package io.tailrace.agent.avro;
 
-import io.tailrace.agent.host.FlumeTlsGlobals.GlobalStore;
-import io.tailrace.agent.host.FlumeTlsGlobals;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import io.tailrace.agent.health.Causes;
+import io.tailrace.agent.host.FlumeTlsGlobals;
+import io.tailrace.agent.host.FlumeTlsGlobals.GlobalStore;
 import io.tailrace.agent.net.Wrapping;
 import io.tailrace.topology.component.AvroSinkType;
 import io.tailrace.topology.component.AvroWire;
@@ -19,7 +19,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -151,11 +150,7 @@ public final class FlumeWrapping {
 
   private KeyStore load(String file, Store store, GlobalStore global)
       throws IOException, GeneralSecurityException {
-    String type =
-        settings
-            .find(store.type())
-            .or(global::type)
-            .orElse("JKS");
+    String type = settings.find(store.type()).or(global::type).orElse("JKS");
     KeyStore loaded = KeyStore.getInstance(type);
     try (InputStream in = Files.newInputStream(Path.of(file))) {
       loaded.load(in, passwordOf(store, global).orElse(null));
@@ -177,9 +172,6 @@ public final class FlumeWrapping {
   }
 
   private Optional<char[]> passwordOf(Store store, GlobalStore global) {
-    return settings
-        .find(store.password())
-        .or(global::password)
-        .map(String::toCharArray);
+    return settings.find(store.password()).or(global::password).map(String::toCharArray);
   }
 }

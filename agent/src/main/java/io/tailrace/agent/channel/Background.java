@@ -28,8 +28,8 @@ final class Background<T> {
 
   /** Hands over the outcome: on this thread if it is done, else on the other when it is. */
   void then(Consumer<T> onResult, Consumer<Throwable> onFailure) {
-    CompletableFuture<Boolean> handedOver = result
-        .handle(
+    CompletableFuture<Boolean> handedOver =
+        result.handle(
             (value, failure) -> {
               if (failure == null) {
                 onResult.accept(value);

@@ -52,9 +52,7 @@ final class Books implements AutoCloseable {
     leftovers = new Leftovers(channel, host);
     stored.getSinksList().forEach(leftovers::add);
     DeadLetterFolder letters = new DeadLetterFolder(channel.folder());
-    deadLetters =
-        new DeadLetters(
-            letters, stored, channel.topology(), host, health);
+    deadLetters = new DeadLetters(letters, stored, channel.topology(), host, health);
     pins = new Pins(channel.folder().child("pinned"), host, health);
     routes = new Routes(stored.getRoutesList(), channel.plan().getSinksList());
     OptionalInt before =
@@ -165,7 +163,8 @@ final class Books implements AutoCloseable {
   }
 
   private IOException unwritable(IOException cause) {
-    return new IOException("cannot write to " + channel.folder().path() + ": " + Causes.of(cause), cause);
+    return new IOException(
+        "cannot write to " + channel.folder().path() + ": " + Causes.of(cause), cause);
   }
 
   private final class SinkLedger implements Ledger {

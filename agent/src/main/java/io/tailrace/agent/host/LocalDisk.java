@@ -1,11 +1,11 @@
 package io.tailrace.agent.host;
 
-import io.tailrace.cluster.StateFiles;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.tailrace.cluster.StateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package io.tailrace.agent.managed;
 
-import io.tailrace.cluster.FolderLock;
-import io.tailrace.agent.storage.StateNames;
 import io.tailrace.agent.runtime.DeadLetterIndex;
+import io.tailrace.agent.storage.StateNames;
+import io.tailrace.cluster.FolderLock;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.DeadLetterView;
 import io.tailrace.console.Output;

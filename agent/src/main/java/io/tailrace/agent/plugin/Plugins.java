@@ -59,22 +59,13 @@ public final class Plugins {
   public Interceptor interceptor(InterceptorContext context) throws IOException {
     Found<Plugin.OfInterceptor> found =
         natives.find(Plugin.OfInterceptor.class, context.settings());
-    Interceptor interceptor =
-        found
-            .plugin()
-            .open(
-                context.with(found.settings()));
+    Interceptor interceptor = found.plugin().open(context.with(found.settings()));
     return new PermittedInterceptor(interceptor, found.permit());
   }
 
   public Source source(SourceContext context) throws IOException {
     Found<Plugin.OfSource> found = natives.find(Plugin.OfSource.class, context.settings());
-    Source source =
-        found
-            .plugin()
-            .open(
-                context.with(found.settings()),
-                policy);
+    Source source = found.plugin().open(context.with(found.settings()), policy);
     return found.permit().guard(source);
   }
 
@@ -103,9 +94,7 @@ public final class Plugins {
   private Bound bind(SinkContext context) throws IOException {
     Found<Plugin.OfSink> found = natives.find(Plugin.OfSink.class, context.settings());
     return new Bound(
-        found.plugin().factory(policy),
-        context.with(found.settings()),
-        found.permit());
+        found.plugin().factory(policy), context.with(found.settings()), found.permit());
   }
 
   private Optional<Finding> refusal(

@@ -1,7 +1,6 @@
 package io.tailrace.agent.policy;
 
 import com.google.common.collect.ImmutableSet;
-import java.util.List;
 
 /** The lists in a policy file. */
 enum Key {

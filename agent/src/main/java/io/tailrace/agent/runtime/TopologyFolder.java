@@ -4,11 +4,7 @@ import io.tailrace.agent.host.Disk;
 import io.tailrace.agent.storage.StateFolder;
 import io.tailrace.agent.storage.StateNames;
 import java.io.IOException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Where one topology's state lies within an agent's state folder. */

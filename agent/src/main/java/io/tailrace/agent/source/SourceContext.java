@@ -28,6 +28,7 @@ public record SourceContext(
     Runnable wake) {
 
   public SourceContext with(Settings other) {
-    return new SourceContext(other, journal, health, clock, hostName, replyBeforeSync, senders, wake);
+    return new SourceContext(
+        other, journal, health, clock, hostName, replyBeforeSync, senders, wake);
   }
 }

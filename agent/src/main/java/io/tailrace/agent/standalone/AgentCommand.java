@@ -1,6 +1,5 @@
 package io.tailrace.agent.standalone;
 
-import io.tailrace.agent.storage.StateNames;
 import io.tailrace.agent.metrics.AgentMetrics;
 import io.tailrace.agent.runtime.AgentRuntime;
 import io.tailrace.agent.runtime.PlanRefusedException;
@@ -9,6 +8,7 @@ import io.tailrace.agent.standalone.channel.FlumeBacklog;
 import io.tailrace.agent.standalone.conf.LocationOptions;
 import io.tailrace.agent.standalone.conf.ThisHost;
 import io.tailrace.agent.standalone.metrics.MetricsServer;
+import io.tailrace.agent.storage.StateNames;
 import io.tailrace.cluster.Defaults;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Readiness;
@@ -75,7 +75,8 @@ final class AgentCommand implements Callable<Integer> {
       metrics.open();
       // From the launcher, since Java's own way to the host's name waits for DNS.
       String host = System.getProperty("tailrace.host", "localhost");
-      PlanRunner runner = AgentRuntime.open(folder.path().resolve(StateNames.DATA), host, conf.veil());
+      PlanRunner runner =
+          AgentRuntime.open(folder.path().resolve(StateNames.DATA), host, conf.veil());
       CountDownLatch stopping = new CountDownLatch(1);
       Thread stop =
           new Thread(

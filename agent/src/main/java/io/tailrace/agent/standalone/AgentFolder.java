@@ -3,7 +3,6 @@ package io.tailrace.agent.standalone;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tailrace.agent.runtime.Veil;
-import io.tailrace.agent.standalone.conf.LocalFile;
 import io.tailrace.agent.standalone.conf.Location;
 import io.tailrace.cluster.FolderLock;
 import io.tailrace.cluster.Formats;

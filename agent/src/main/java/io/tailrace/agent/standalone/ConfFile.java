@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tailrace.agent.runtime.Veil;
-import io.tailrace.agent.standalone.conf.LocalFile;
 import io.tailrace.agent.standalone.conf.Location;
 import io.tailrace.agent.standalone.conf.SecretValues;
-import io.tailrace.agent.standalone.conf.ThisHost;
 import io.tailrace.cluster.Defaults;
 import io.tailrace.console.CommandException;
 import io.tailrace.console.Commands;
@@ -20,7 +18,6 @@ import io.tailrace.topology.flume.Surroundings;
 import io.tailrace.topology.plan.Planner;
 import io.tailrace.topology.text.Redaction;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

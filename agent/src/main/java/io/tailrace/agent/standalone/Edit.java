@@ -1,8 +1,8 @@
 package io.tailrace.agent.standalone;
 
-import io.tailrace.topology.plan.Plans;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.plan.Plan;
+import io.tailrace.topology.plan.Plans;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.List;

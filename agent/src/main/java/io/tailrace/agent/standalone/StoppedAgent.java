@@ -1,12 +1,12 @@
 package io.tailrace.agent.standalone;
 
-import io.tailrace.cluster.FolderLock;
-import io.tailrace.agent.storage.StateNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tailrace.agent.standalone.channel.FlumeBacklog;
 import io.tailrace.agent.standalone.conf.LocalFile;
 import io.tailrace.agent.standalone.conf.ThisHost;
+import io.tailrace.agent.storage.StateNames;
+import io.tailrace.cluster.FolderLock;
 import io.tailrace.cluster.Ownership;
 import io.tailrace.cluster.StateFiles;
 import io.tailrace.console.CommandException;
@@ -76,7 +76,8 @@ public final class StoppedAgent implements Closeable {
 
   /** Its manifest, journals and channels, if it ever ran on Tailrace. */
   public Optional<Path> state() {
-    return Optional.of(data().resolve(StateNames.folderOf(plan().getTopology()))).filter(Files::exists);
+    return Optional.of(data().resolve(StateNames.folderOf(plan().getTopology())))
+        .filter(Files::exists);
   }
 
   public void requireNoFlumeBacklog() throws IOException {

@@ -1,10 +1,11 @@
 package io.tailrace.agent.standalone;
 
-import io.tailrace.agent.standalone.conf.ThisHost;
 import io.tailrace.agent.standalone.conf.LocalFile;
+import io.tailrace.agent.standalone.conf.ThisHost;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+
 final class TestingFlumeFile {
   private TestingFlumeFile() {}
 

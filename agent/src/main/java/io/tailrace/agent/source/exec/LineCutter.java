@@ -1,9 +1,9 @@
 package io.tailrace.agent.source.exec;
 
-import io.tailrace.agent.source.Source;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.batch.Utf8;
+import io.tailrace.agent.source.Source;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

@@ -1,10 +1,9 @@
 package io.tailrace.agent.source.exec;
 
-import java.nio.ByteBuffer;
 import com.google.protobuf.ByteString;
 import io.tailrace.agent.source.SourceContext;
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
 
 /** Does with bytes what an exec source does with its command's output, and runs no command. */
 public final class RecordedOutput {

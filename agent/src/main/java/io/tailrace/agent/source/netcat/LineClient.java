@@ -1,10 +1,10 @@
 package io.tailrace.agent.source.netcat;
 
-import io.tailrace.agent.source.Source;
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.batch.Utf8;
 import io.tailrace.agent.net.Connection;
 import io.tailrace.agent.source.Arrivals;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.source.Transcoder;
 import io.tailrace.agent.source.tcp.Client;
 import java.io.ByteArrayOutputStream;

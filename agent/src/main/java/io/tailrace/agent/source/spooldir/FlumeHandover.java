@@ -28,7 +28,11 @@ final class FlumeHandover {
   private boolean tookOver;
 
   FlumeHandover(
-      SpoolFolder folder, OpenFiles files, Positions positions, Troubles troubles, HostPolicy policy) {
+      SpoolFolder folder,
+      OpenFiles files,
+      Positions positions,
+      Troubles troubles,
+      HostPolicy policy) {
     this.folder = folder;
     this.files = files;
     this.positions = positions;
@@ -78,12 +82,16 @@ final class FlumeHandover {
 
   /** The stored position says the same, and also tells whether the file was replaced since. */
   private boolean isOwn(Place place) throws IOException {
-    return positions.stored(place.file()).filter(own -> own.getOffset() == place.offset()).isPresent();
+    return positions
+        .stored(place.file())
+        .filter(own -> own.getOffset() == place.offset())
+        .isPresent();
   }
 
   private void skipTo(Place place) throws IOException {
     for (Waiting waiting : folder.scan(Set.copyOf(positions.files()), troubles)) {
-      SpoolFile file = waiting.path().equals(place.file()) ? files.open(waiting).orElse(null) : null;
+      SpoolFile file =
+          waiting.path().equals(place.file()) ? files.open(waiting).orElse(null) : null;
       if (file != null) {
         file.skipTo(place.offset());
         positions.put(file);

@@ -1,9 +1,9 @@
 package io.tailrace.agent.source.spooldir;
 
-import io.tailrace.agent.source.Source;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.health.Health;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.source.taildir.text.Encoding;
 import io.tailrace.topology.component.SpoolDirSourceType;
 import io.tailrace.topology.component.SpoolDirSourceType.Undecodable;

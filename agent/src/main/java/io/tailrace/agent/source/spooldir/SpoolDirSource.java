@@ -13,21 +13,17 @@ import io.tailrace.agent.source.spooldir.SpoolFolder.Waiting;
 import io.tailrace.agent.source.taildir.file.PathText;
 import io.tailrace.agent.source.taildir.file.Stamp;
 import io.tailrace.proto.audit.Wait;
-import io.tailrace.proto.spooldir.SpoolPosition;
 import io.tailrace.topology.component.HttpSourceType;
 import io.tailrace.topology.component.SpoolDirSourceType;
 import io.tailrace.topology.model.Metric;
 import io.tailrace.topology.setting.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Reads the files that are put into a folder, in the order of steps that makes that exactly once.

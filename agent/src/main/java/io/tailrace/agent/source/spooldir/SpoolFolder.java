@@ -1,6 +1,5 @@
 package io.tailrace.agent.source.spooldir;
 
-import io.tailrace.cluster.StateFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tailrace.agent.health.Causes;
@@ -9,14 +8,13 @@ import io.tailrace.agent.source.taildir.file.Content;
 import io.tailrace.agent.source.taildir.file.Disk;
 import io.tailrace.agent.source.taildir.file.PathText;
 import io.tailrace.agent.source.taildir.file.Stamp;
+import io.tailrace.cluster.StateFiles;
 import io.tailrace.topology.component.SpoolDirSourceType;
 import io.tailrace.topology.component.SpoolDirSourceType.WhenDone;
 import io.tailrace.topology.setting.Settings;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessMode;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -111,23 +109,23 @@ public final class SpoolFolder {
 
   private void scan(Path folder, List<Waiting> found, Troubles troubles) throws IOException {
     for (Path entry : disk.list(folder)) {
-        String name = PathText.nameOf(PathText.of(entry));
-        if (name.startsWith(".") || name.endsWith(suffix) || matches(ignore, name, false)) {
-          continue;
-        }
-        try {
-          BasicFileAttributes attributes = disk.attributes(entry);
-          if (attributes.isRegularFile() && matches(include, name, true)) {
-            found.add(new Waiting(entry, Stamp.of(attributes)));
-          } else if (recursive && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-            scan(entry, found, troubles);
-          }
-        } catch (NoSuchFileException movedAway) {
-          // It is no longer ours to read.
-        } catch (IOException e) {
-          troubles.failed(entry, "cannot be read: " + Causes.of(e));
-        }
+      String name = PathText.nameOf(PathText.of(entry));
+      if (name.startsWith(".") || name.endsWith(suffix) || matches(ignore, name, false)) {
+        continue;
       }
+      try {
+        BasicFileAttributes attributes = disk.attributes(entry);
+        if (attributes.isRegularFile() && matches(include, name, true)) {
+          found.add(new Waiting(entry, Stamp.of(attributes)));
+        } else if (recursive && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+          scan(entry, found, troubles);
+        }
+      } catch (NoSuchFileException movedAway) {
+        // It is no longer ours to read.
+      } catch (IOException e) {
+        troubles.failed(entry, "cannot be read: " + Causes.of(e));
+      }
+    }
   }
 
   private static boolean matches(Optional<Pattern> pattern, String name, boolean ifUnset) {

@@ -1,11 +1,11 @@
 package io.tailrace.agent.source.syslog;
 
-import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.tailrace.agent.batch.LineFeeds;
 import io.tailrace.agent.batch.Utf8;
 import io.tailrace.agent.source.Arrivals;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.source.tcp.Client;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

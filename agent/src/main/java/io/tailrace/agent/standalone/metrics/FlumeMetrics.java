@@ -10,7 +10,6 @@ import io.tailrace.topology.model.Metric;
 import io.tailrace.topology.model.Node;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -39,7 +38,9 @@ final class FlumeMetrics {
     this.startMillis = startMillis;
   }
 
-  /** The counters of each component, under keys such as {@code SINK.k1}. Flume gives each as text. */
+  /**
+   * The counters of each component, under keys such as {@code SINK.k1}. Flume gives each as text.
+   */
   static Map<String, Map<String, String>> of(
       Plan plan, FlumeAgent keys, List<ComponentReport> reports, long startMillis) {
     FlumeMetrics metrics = new FlumeMetrics(plan, keys, reports, startMillis);
@@ -137,7 +138,8 @@ final class FlumeMetrics {
 
   private Map<String, String> entry(String type, String name) {
     Map<String, String> counters =
-        new TreeMap<>(Map.of("Type", type, "StartTime", Long.toString(startMillis), "StopTime", "0"));
+        new TreeMap<>(
+            Map.of("Type", type, "StartTime", Long.toString(startMillis), "StopTime", "0"));
     all.put(type + "." + name, counters);
     return counters;
   }

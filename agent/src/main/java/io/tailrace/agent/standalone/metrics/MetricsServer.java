@@ -1,9 +1,7 @@
 package io.tailrace.agent.standalone.metrics;
 
-import com.google.gson.GsonBuilder;
 import com.google.gson.Gson;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.gson.GsonBuilder;
 import io.tailrace.agent.runtime.PlanRunner;
 import io.tailrace.monitoring.HttpPort;
 import io.tailrace.monitoring.Page;
@@ -11,11 +9,9 @@ import io.tailrace.proto.health.ComponentReport;
 import io.tailrace.proto.plan.Plan;
 import io.tailrace.topology.flume.FlumeAgent;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.slf4j.Logger;

@@ -1,11 +1,11 @@
 package io.tailrace.agent.source.exec;
 
-import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.batch.Events;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.testing.Lines;
 import java.io.IOException;
 import java.nio.ByteBuffer;

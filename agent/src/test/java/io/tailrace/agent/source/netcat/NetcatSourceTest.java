@@ -1,12 +1,11 @@
 package io.tailrace.agent.source.netcat;
 
-import io.tailrace.agent.source.Source;
 import static io.tailrace.agent.testing.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tailrace.agent.net.Limits;
-import io.tailrace.agent.source.Arrivals;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.source.tcp.TcpSource;
 import io.tailrace.agent.testing.Destination;
 import io.tailrace.agent.testing.Fleet;

@@ -1,12 +1,12 @@
 package io.tailrace.agent.source.syslog;
 
-import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tailrace.agent.health.Health;
 import io.tailrace.agent.host.Clock;
 import io.tailrace.agent.source.Arrivals;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.source.SourceContext;
 import io.tailrace.agent.source.taildir.MemoryJournal;
 import io.tailrace.agent.testing.TestingAgent;

@@ -1,12 +1,11 @@
 package io.tailrace.agent.source.syslog;
 
-import io.tailrace.agent.source.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tailrace.agent.host.Clock;
-import io.tailrace.agent.source.Arrivals;
+import io.tailrace.agent.source.Source;
 import io.tailrace.agent.testing.Destination;
 import io.tailrace.agent.testing.FaultyDisk;
 import io.tailrace.agent.testing.Fleet;
