@@ -115,6 +115,10 @@ launch() {
   if ((java_version >= 23)); then
     jvm_flags+=(--sun-misc-unsafe-memory-access=allow)
   fi
+  # Otherwise the JVM wakes twenty times a second to update the counters that jstat shows.
+  if ((java_version < 25)); then
+    jvm_flags+=(-XX:PerfDataSamplingInterval=1000)
+  fi
   # The JVM ignores TMPDIR, and a service's /tmp may be read-only or noexec.
   if [[ -d ${TMPDIR:-} ]]; then
     jvm_flags+=("-Djava.io.tmpdir=$TMPDIR" "-Djna.tmpdir=$TMPDIR" "-Dhadoop.tmp.dir=$TMPDIR/hadoop-$EUID")

@@ -1,5 +1,7 @@
 package io.tailrace.cluster;
 
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelOption;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
 import io.grpc.ManagedChannel;
@@ -51,6 +53,8 @@ public final class Rpc {
     return NettyChannelBuilder.forAddress(Hosts.resolve(address))
         .eventLoopGroup(ClientThreads.get())
         .channelType(NioSocketChannel.class)
+        // gRPC's own pool would take 4 MiB for a few small messages.
+        .withOption(ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(/* preferDirect= */ false))
         .sslContext(http2(tls, true))
         .overrideAuthority(lane.serverName)
         .disableRetry()

@@ -115,12 +115,12 @@ final class Books implements AutoCloseable {
     }
   }
 
-  /** Stores what need not be stored at once; returns the milliseconds until it should be asked. */
+  /** Stores what need not be stored at once; returns the milliseconds until a store is due. */
   long storeLazily() throws IOException {
     long wait = storedAt + LAZY_STORE_MILLIS - host.clock().tickMillis();
     if (wait <= 0 || feeds.needStore()) {
       store();
-      return LAZY_STORE_MILLIS;
+      return Long.MAX_VALUE;
     }
     return wait;
   }

@@ -1,5 +1,6 @@
 package io.tailrace.agent.net;
 
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -36,6 +37,10 @@ public final class NettyNetwork implements Network, AutoCloseable {
   private static final int MOST_READ_BYTES = 32 << 10;
 
   private static final int FIRST_READ_BYTES = 2 << 10;
+
+  /** Enough to keep a socket busy while its sender reads the next batch. */
+  private static final WriteBufferWaterMark SENDER_QUEUE_BYTES =
+      new WriteBufferWaterMark(256 << 10, 512 << 10);
 
   /** Finds a host's addresses. */
   @FunctionalInterface
@@ -138,6 +143,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
             .channel(NioSocketChannel.class)
             .option(ChannelOption.SO_KEEPALIVE, true)
             .option(ChannelOption.AUTO_CLOSE, false)
+            .option(ChannelOption.WRITE_BUFFER_WATER_MARK, SENDER_QUEUE_BYTES)
             .option(
                 ChannelOption.CONNECT_TIMEOUT_MILLIS,
                 (int) Math.min(Integer.MAX_VALUE, timeoutMillis));

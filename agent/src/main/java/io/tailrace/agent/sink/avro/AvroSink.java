@@ -75,7 +75,8 @@ public final class AvroSink implements Sink {
 
   @Override
   public boolean hasRoom() {
-    return hop().hasRoom();
+    // What the socket cannot take yet waits in the journal, and not on the heap.
+    return hop().hasRoom() && connection.isWritable();
   }
 
   @Override

@@ -33,7 +33,10 @@ final class Posts {
   record Failure(Exception cause) implements Answer {}
 
   private final URL endpoint;
-  private final Settings settings;
+  private final int connectMillis;
+  private final int readMillis;
+  private final String contentType;
+  private final String accept;
   private final IntPredicate isDelivered;
   private final SinkContext context;
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
@@ -41,8 +44,12 @@ final class Posts {
   private volatile @Nullable HttpURLConnection unanswered;
 
   Posts(SinkContext context, IntPredicate isDelivered) throws IOException {
-    settings = context.settings();
+    Settings settings = context.settings();
     endpoint = settings.get(HttpSinkType.ENDPOINT).toURL();
+    connectMillis = millis(settings.get(HttpSinkType.CONNECT_TIMEOUT));
+    readMillis = millis(settings.get(HttpSinkType.REQUEST_TIMEOUT));
+    contentType = settings.get(HttpSinkType.CONTENT_TYPE);
+    accept = settings.get(HttpSinkType.ACCEPT);
     this.isDelivered = isDelivered;
     this.context = context;
   }
@@ -89,11 +96,11 @@ final class Posts {
   /** Java's newer client takes over twice as long for each request. */
   private Status send(Events events, int event) throws IOException {
     HttpURLConnection request = (HttpURLConnection) endpoint.openConnection();
-    request.setConnectTimeout(millis(settings.get(HttpSinkType.CONNECT_TIMEOUT)));
-    request.setReadTimeout(millis(settings.get(HttpSinkType.REQUEST_TIMEOUT)));
+    request.setConnectTimeout(connectMillis);
+    request.setReadTimeout(readMillis);
     request.setInstanceFollowRedirects(false);
-    request.setRequestProperty("Content-Type", settings.get(HttpSinkType.CONTENT_TYPE));
-    request.setRequestProperty("Accept", settings.get(HttpSinkType.ACCEPT));
+    request.setRequestProperty("Content-Type", contentType);
+    request.setRequestProperty("Accept", accept);
     request.setDoOutput(true);
     int status;
     unanswered = request;

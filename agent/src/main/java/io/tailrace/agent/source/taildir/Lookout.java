@@ -23,7 +23,8 @@ final class Lookout implements AutoCloseable {
   private static final long UNWATCHED_MILLIS = 200;
   private static final long WATCHED_MILLIS = 1_000;
   private static final long MOST_MILLIS = 30_000;
-  private static final long MILLIS_PER_NAME = 4;
+  private static final long LEAST_MILLIS_PER_NAME = 4;
+  private static final long MOST_MILLIS_PER_NAME = 16;
   private static final long NAMES_PER_GAP_MILLI = 20;
 
   private final Watcher watcher;
@@ -38,6 +39,7 @@ final class Lookout implements AutoCloseable {
   /** Whether a few files are written to so often that they are polled, and not watched. */
   private boolean busy;
 
+  private long millisPerName = LEAST_MILLIS_PER_NAME;
   private long busyUntil = Long.MIN_VALUE;
   private long earliestScan = Long.MIN_VALUE;
   private long nextScan = Long.MIN_VALUE;
@@ -55,8 +57,11 @@ final class Lookout implements AutoCloseable {
     nextScan = earliestScan;
   }
 
-  /** Scans are spaced by their size, so that they take a small share of the time at any size. */
-  void scanned(Outcome scan, Collection<Log> logs, long now) {
+  /**
+   * Scans are spaced by their size, so that they take a small share of the time at any size, and
+   * further while they find nothing to read.
+   */
+  void scanned(Outcome scan, Collection<Log> logs, boolean foundUnread, long now) {
     List<Log> growing = logs.stream().filter(log -> log.canGrow() && log.headers != null).toList();
     many = growing.size() > MOST_POLLED;
     holdsDeleted = growing.stream().anyMatch(log -> log.deleted);
@@ -72,10 +77,12 @@ final class Lookout implements AutoCloseable {
     }
     unread = scan.unread();
     boolean newWatch = watcher.watch(folders, many || !busy);
+    millisPerName =
+        foundUnread ? LEAST_MILLIS_PER_NAME : Math.min(MOST_MILLIS_PER_NAME, 2 * millisPerName);
     long gap = Math.max(LEAST_GAP_MILLIS, scan.size() / NAMES_PER_GAP_MILLI);
     long interval =
         watcher.isComplete() && !scan.unsettled()
-            ? Math.min(MOST_MILLIS, Math.max(WATCHED_MILLIS, scan.size() * MILLIS_PER_NAME))
+            ? Math.min(MOST_MILLIS, Math.max(WATCHED_MILLIS, scan.size() * millisPerName))
             : Math.max(UNWATCHED_MILLIS, 4 * gap);
     earliestScan = now + gap;
     nextScan = newWatch ? earliestScan : now + interval;

@@ -195,7 +195,7 @@ public final class TaildirSource implements Source {
       survey.scanned(startedAt, catalog.logs());
     }
     queue.refill(catalog.logs());
-    lookout.scanned(outcome, catalog.logs(), clock.tickMillis());
+    lookout.scanned(outcome, catalog.logs(), !queue.isEmpty(), clock.tickMillis());
     rewound = false;
     levelsStale = true;
     nextLevels = Long.MIN_VALUE;
