@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection's requests, and the responses that wait for their events to be stored. */
 final class HttpExchanges implements Client {
   private static final int MOST_HEAD_BYTES = 8 << 10;
+  private static final int BYTES_WORTH_ANSWERING = 64 << 10;
   private static final int OWED_BYTES_TO_PAUSE = 16 << 10;
 
   /** Only a flood of tiny bad requests gets so far past the pause. */
@@ -54,6 +55,7 @@ final class HttpExchanges implements Client {
 
   private ByteArrayOutputStream owed = new ByteArrayOutputStream(0);
   private ByteArrayOutputStream body = new ByteArrayOutputStream(0);
+  private long unansweredBytes;
   private @Nullable HttpRequest request;
   private boolean done;
 
@@ -110,7 +112,13 @@ final class HttpExchanges implements Client {
   }
 
   @Override
+  public boolean isWorthAnswering() {
+    return unansweredBytes >= BYTES_WORTH_ANSWERING;
+  }
+
+  @Override
   public boolean reply() {
+    unansweredBytes = 0;
     if (owed.size() > 0) {
       connection.send(0, ByteBuffer.wrap(owed.toByteArray()));
       owed = new ByteArrayOutputStream(0);
@@ -153,6 +161,7 @@ final class HttpExchanges implements Client {
 
   private void finish(HttpRequest whole) {
     byte[] bytes = body.toByteArray();
+    unansweredBytes += bytes.length;
     body = new ByteArrayOutputStream(0);
     done = !HttpUtil.isKeepAlive(whole) || owed.size() >= OWED_BYTES_TO_CLOSE;
     try {

@@ -26,7 +26,6 @@ final class Consumers {
     config.put("max.poll.records", 50);
     config.put("fetch.min.bytes", 64 << 10);
     config.put("fetch.max.wait.ms", 100);
-    config.put("max.partition.fetch.bytes", 2 << 20);
     config.put("fetch.max.bytes", 8 << 20);
     config.putAll(client);
     config.put("group.id", settings.get(KafkaSourceType.GROUP));

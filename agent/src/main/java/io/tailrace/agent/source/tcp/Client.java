@@ -27,6 +27,11 @@ public interface Client {
     return true;
   }
 
+  /** Whether it is worth ending the turn to answer it, so that it works while others are read. */
+  default boolean isWorthAnswering() {
+    return false;
+  }
+
   /** Whether the protocol is over, though the client may still send. */
   default boolean isDone() {
     return false;

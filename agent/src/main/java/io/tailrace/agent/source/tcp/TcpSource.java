@@ -175,6 +175,10 @@ public final class TcpSource implements Source {
       while (unfinishedBytes > MOST_UNFINISHED_BYTES) {
         shedLongest();
       }
+      // Where an answer costs a sync, clients do better to share it.
+      if (context.replyBeforeSync() && session.client.isWorthAnswering()) {
+        break;
+      }
     }
     drained |= silent >= sessions.size();
     return chunks > 0;
