@@ -1,13 +1,13 @@
 package io.tailrace.cluster;
 
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.ChannelOption;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNames;
@@ -54,7 +54,8 @@ public final class Rpc {
         .eventLoopGroup(ClientThreads.get())
         .channelType(NioSocketChannel.class)
         // gRPC's own pool would take 4 MiB for a few small messages.
-        .withOption(ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(/* preferDirect= */ false))
+        .withOption(
+            ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(/* preferDirect= */ false))
         .sslContext(http2(tls, true))
         .overrideAuthority(lane.serverName)
         .disableRetry()
