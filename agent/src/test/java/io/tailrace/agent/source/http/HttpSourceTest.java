@@ -71,6 +71,33 @@ class HttpSourceTest {
   }
 
   @Test
+  void largeRequestsThatAreAnsweredOneByOneAreAllStored() throws Exception {
+    agent
+        .applyFlume(
+            """
+            a1.sources = in
+            a1.channels = c
+            a1.sinks = out
+            a1.sources.in.type = http
+            a1.sources.in.bind = 127.0.0.1
+            a1.sources.in.port = %d
+            a1.sources.in.channels = c
+            a1.channels.c.type = memory
+            a1.sinks.out.type = logger
+            a1.sinks.out.channel = c
+            """,
+            port)
+        .awaitHealthy();
+    List<String> bodies = IntStream.range(0, 5).mapToObj(n -> n + "x".repeat(100_000)).toList();
+
+    String replies =
+        exchange(String.join("", bodies.stream().map(b -> post("[{body: '" + b + "'}]")).toList()));
+
+    assertThat(replies.lines().filter("HTTP/1.1 200 OK"::equals)).hasSize(5);
+    agent.sink("out").awaitOnce(bodies);
+  }
+
+  @Test
   void acknowledgesNothingThatIsNotSynced() throws Exception {
     start("");
     agent.disk().fail(FaultyDisk.Fault.FAILED_SYNC, "");
