@@ -29,9 +29,6 @@ import java.util.function.Supplier;
 
 /** One channel's state and the thread that owns it, through changes to its sinks. */
 final class ChannelRunner {
-  private static final List<Metric> PROGRESS =
-      List.of(Metric.EVENTS_OUT, Metric.FILES_FINISHED, Metric.FILES_RECOVERED);
-
   private final TopologyFolder folder;
   private final Supplier<Map<String, Journal>> journals;
   private final Components components;
@@ -101,9 +98,9 @@ final class ChannelRunner {
     return supervisor.isSettled();
   }
 
-  /** Any thread: rises with the work that is done. A report changes during a hang too. */
-  long progress() {
-    return PROGRESS.stream().mapToLong(count -> health.get(count) + sinkHealths.sum(count)).sum();
+  /** Any thread: changes with the work that is done. A report changes during a hang too. */
+  List<Long> progress() {
+    return sinkHealths.progress(health);
   }
 
   /** Breaks into a sink that hangs, so that the channel can stop. */

@@ -264,9 +264,9 @@ final class Pipeline {
   /** Finishing many files takes its time; only a channel that gets nowhere is interrupted. */
   private void awaitChannels() {
     BooleanSupplier settled = () -> stopping().isEmpty();
-    List<Long> before = stopping().stream().map(ChannelRunner::progress).toList();
+    List<List<Long>> before = stopping().stream().map(ChannelRunner::progress).toList();
     while (!host.scheduler().await(settled, CHANNEL_STOP_MILLIS)) {
-      List<Long> now = stopping().stream().map(ChannelRunner::progress).toList();
+      List<List<Long>> now = stopping().stream().map(ChannelRunner::progress).toList();
       if (now.equals(before)) {
         stopping().forEach(ChannelRunner::interrupt);
         host.scheduler().await(settled, INTERRUPTED_STOP_MILLIS);

@@ -17,6 +17,10 @@ import java.util.stream.Collectors;
  * that left, so that its totals never fall.
  */
 final class SinkHealths {
+  /** A sink closes all its files before it counts any as finished. */
+  private static final List<Metric> PROGRESS =
+      List.of(Metric.EVENTS_OUT, Metric.FILES_OPEN, Metric.FILES_FINISHED, Metric.FILES_RECOVERED);
+
   private final Clock clock;
   private final GapLog gaps;
   private final Map<String, Health> byName = new TreeMap<>();
@@ -32,7 +36,11 @@ final class SinkHealths {
   }
 
   /** Over all that may still run, also those that have left the plan. */
-  synchronized long sum(Metric metric) {
+  synchronized List<Long> progress(Health channel) {
+    return PROGRESS.stream().map(metric -> channel.get(metric) + sum(metric)).toList();
+  }
+
+  private long sum(Metric metric) {
     return byName.values().stream().mapToLong(health -> health.get(metric)).sum();
   }
 
