@@ -15,6 +15,8 @@ import io.tailrace.topology.setting.Settings;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessMode;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -108,23 +110,32 @@ public final class SpoolFolder {
   }
 
   private void scan(Path folder, List<Waiting> found, Troubles troubles) throws IOException {
-    for (Path entry : disk.list(folder)) {
-      String name = PathText.nameOf(PathText.of(entry));
-      if (name.startsWith(".") || name.endsWith(suffix) || matches(ignore, name, false)) {
-        continue;
+    // Streamed, since finished files may pile up in their millions.
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        look(entry, found, troubles);
       }
-      try {
-        BasicFileAttributes attributes = disk.attributes(entry);
-        if (attributes.isRegularFile() && matches(include, name, true)) {
-          found.add(new Waiting(entry, Stamp.of(attributes)));
-        } else if (recursive && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-          scan(entry, found, troubles);
-        }
-      } catch (NoSuchFileException movedAway) {
-        // It is no longer ours to read.
-      } catch (IOException e) {
-        troubles.failed(entry, "cannot be read: " + Causes.of(e));
+    } catch (DirectoryIteratorException e) {
+      throw new IOException("cannot list " + PathText.of(folder), e);
+    }
+  }
+
+  private void look(Path entry, List<Waiting> found, Troubles troubles) {
+    String name = PathText.nameOf(PathText.of(entry));
+    if (name.startsWith(".") || name.endsWith(suffix) || matches(ignore, name, false)) {
+      return;
+    }
+    try {
+      BasicFileAttributes attributes = disk.attributes(entry);
+      if (attributes.isRegularFile() && matches(include, name, true)) {
+        found.add(new Waiting(entry, Stamp.of(attributes)));
+      } else if (recursive && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+        scan(entry, found, troubles);
       }
+    } catch (NoSuchFileException movedAway) {
+      // It is no longer ours to read.
+    } catch (IOException e) {
+      troubles.failed(entry, "cannot be read: " + Causes.of(e));
     }
   }
 
