@@ -172,6 +172,9 @@ public final class FlumeWrapping {
   }
 
   private Optional<char[]> passwordOf(Store store, GlobalStore global) {
-    return settings.find(store.password()).or(global::password).map(String::toCharArray);
+    return settings
+        .find(store.password())
+        .or(() -> global.password().filter(password -> !password.isBlank()))
+        .map(String::toCharArray);
   }
 }

@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * What Flume gives to every component that uses TLS and lacks a setting: a system property, or else
- * a variable. A blank value counts as none.
+ * a variable. A blank value counts as none, except as a password.
  */
 public final class FlumeTlsGlobals {
   /** Where keys, or trusted certificates, are kept. */
@@ -24,7 +24,7 @@ public final class FlumeTlsGlobals {
     }
 
     public Optional<String> password() {
-      return find("javax.net.ssl." + word + "Password", word + "_PASSWORD");
+      return lookUp("javax.net.ssl." + word + "Password", word + "_PASSWORD");
     }
 
     public Optional<String> type() {
@@ -44,8 +44,11 @@ public final class FlumeTlsGlobals {
   }
 
   private static Optional<String> find(String property, String variable) {
+    return lookUp(property, variable).filter(value -> !value.isBlank());
+  }
+
+  private static Optional<String> lookUp(String property, String variable) {
     String fallback = System.getenv("FLUME_SSL_" + variable.toUpperCase(Locale.ROOT));
-    return Optional.ofNullable(System.getProperty(property, fallback))
-        .filter(value -> !value.isBlank());
+    return Optional.ofNullable(System.getProperty(property, fallback));
   }
 }
