@@ -69,6 +69,11 @@ class OfflineTest {
   }
 
   @Test
+  void aPipedTopologyWithAKeyLikeFlumesIsStillYaml() throws IOException, InterruptedException {
+    assertThat(applyPiped("x-web.sinks: &sinks {}\n" + VALID)).contains("unused");
+  }
+
+  @Test
   void aBadContextGivesOneLine() throws IOException {
     Map<String, String> causes =
         Map.of(

@@ -30,6 +30,7 @@ public final class TopologyFiles {
 
   private static final Pattern FLUME_LIST =
       Pattern.compile("(?m)^[ \\t]*+[^\\s#!.=:]++\\.(sources|channels|sinks)[ \\t]*+[=:]");
+  private static final Pattern YAML_NODES = Pattern.compile("(?m)^nodes:");
 
   /** A file's content as UTF-8, and what came of reading it. */
   public record Loaded(String text, Reading reading) {}
@@ -150,7 +151,7 @@ public final class TopologyFiles {
     }
     return name.endsWith(".conf")
         || name.endsWith(".properties")
-        || FLUME_LIST.matcher(text).find();
+        || (FLUME_LIST.matcher(text).find() && !YAML_NODES.matcher(text).find());
   }
 
   private static byte[] contentOf(Path file) {
