@@ -21,10 +21,10 @@ public final class TwoHops {
           sources:
             app: {type: taildir, paths: ["%s/*.log"], %s}
           sinks:
-            out: {type: avro, to: collector.in}
+            out: {type: avro, to: "%s"}
         collector:
           sources:
-            in: {type: avro, port: %d}
+            in: {type: avro, port: %d, %s}
           sinks:
             store: {type: hdfs, %s}
       """;
@@ -46,8 +46,20 @@ public final class TwoHops {
   }
 
   /** Takes further settings of the edge's source, and those of the collector's sink, as YAML. */
+  public static String topology(
+      Path logs, int port, boolean tls, String sourceSettings, String sinkSettings) {
+    return TOPOLOGY.formatted(
+        logs,
+        sourceSettings,
+        tls ? "collector.in" : "127.0.0.1:" + port,
+        port,
+        tls ? "" : "allowPlain: [127.0.0.1]",
+        sinkSettings);
+  }
+
+  /** Has the agents run the {@link #topology}. */
   public void apply(String sourceSettings, String sinkSettings) throws IOException {
-    String topology = TOPOLOGY.formatted(logs, sourceSettings, port, sinkSettings);
+    String topology = topology(logs, port, /* tls= */ true, sourceSettings, sinkSettings);
     rig.ctl("apply", rig.write("logs.yaml", topology)).succeeds();
   }
 

@@ -2,6 +2,7 @@ package io.tailrace.e2e.benchmark.race;
 
 import io.tailrace.e2e.benchmark.HdfsOutput;
 import io.tailrace.e2e.benchmark.Output;
+import io.tailrace.e2e.benchmark.TwoHops;
 import io.tailrace.e2e.rig.Cluster;
 import io.tailrace.e2e.rig.Ports;
 import io.tailrace.e2e.rig.Rig;
@@ -11,37 +12,15 @@ import java.util.List;
 
 /** Two managed agents with default settings, under their controller. */
 record Managed(Cluster cluster, Output output) implements Shipper {
-  private static final String TOPOLOGY =
-      """
-      name: race
-      nodes:
-        edge:
-          sources:
-            app: {type: taildir, paths: ["%s/*.log"]}
-          sinks:
-            out: {type: avro, to: "%s"}
-        collector:
-          sources:
-            in: {type: avro, port: %d%s}
-          sinks:
-            store: {type: hdfs, path: "%s/%%Y-%%m-%%d/%%H"}
-      """;
-
   static Managed start(Rig rig, Path logs, HdfsOutput hdfs, boolean tls) throws IOException {
-    int port = Ports.free();
-    String topology =
-        TOPOLOGY.formatted(
-            logs,
-            tls ? "collector.in" : "127.0.0.1:" + port,
-            port,
-            tls ? "" : ", allowPlain: [127.0.0.1]",
-            hdfs.url());
+    String sink = "path: '" + hdfs.url() + "/%Y-%m-%d/%H'";
+    String topology = TwoHops.topology(logs, Ports.free(), tls, "", sink);
     return new Managed(Cluster.up(rig, rig.write("race.yaml", topology)), hdfs);
   }
 
   @Override
   public List<ProcessHandle> processes() {
-    return List.of(cluster.agentOfUp("edge"), cluster.agentOfUp("collector"));
+    return List.of(cluster.agentOfUp(TwoHops.EDGE), cluster.agentOfUp(TwoHops.COLLECTOR));
   }
 
   @Override
