@@ -9,8 +9,9 @@ import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.FormatMethod;
 import io.tailrace.cli.client.UnreachableException;
 import io.tailrace.console.CommandException;
-import io.tailrace.console.Commands;
+import io.tailrace.e2e.benchmark.Benchmarks;
 import io.tailrace.e2e.benchmark.Usage;
+import io.tailrace.e2e.benchmark.Workplace;
 import io.tailrace.e2e.rig.Program;
 import io.tailrace.e2e.rig.Rig;
 import java.io.IOException;
@@ -50,7 +51,7 @@ public final class FleetBenchmark implements Callable<Integer> {
   private int outageSeconds;
 
   public static void main(String[] arguments) {
-    System.exit(Commands.of(new FleetBenchmark()).execute(arguments));
+    Benchmarks.runAndExit(new FleetBenchmark(), arguments);
   }
 
   @Override
@@ -60,12 +61,10 @@ public final class FleetBenchmark implements Callable<Integer> {
           "it takes a change, and more agents than the %d collectors"
               .formatted(SimulatedHosts.COLLECTORS));
     }
-    Path folder = Files.createTempDirectory("tailrace-fleet-");
-    System.out.println("Logs and state are in " + folder + ", which a good run deletes");
+    Path folder = Workplace.create("fleet");
     for (int size : sizes) {
       System.out.printf("%n%,d agents%n", size);
-      try (Rig rig = new Rig(Files.createTempDirectory(folder, size + "-"))) {
-        Runtime.getRuntime().addShutdownHook(new Thread(rig::close));
+      try (Rig rig = Workplace.rigIn(Files.createTempDirectory(folder, size + "-"))) {
         measure(rig, size);
       }
     }

@@ -1,8 +1,8 @@
 package io.tailrace.e2e.benchmark.footprint;
 
 import io.tailrace.console.CommandException;
-import io.tailrace.console.Commands;
 import io.tailrace.e2e.benchmark.AccessLog;
+import io.tailrace.e2e.benchmark.Benchmarks;
 import io.tailrace.e2e.benchmark.HdfsOutput;
 import io.tailrace.e2e.benchmark.TwoHops;
 import io.tailrace.e2e.benchmark.Workplace;
@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.FileUtil;
@@ -33,9 +32,7 @@ public final class Footprint implements Callable<Integer> {
   private String javaOpts = "";
 
   public static void main(String[] arguments) {
-    Locale.setDefault(Locale.ROOT);
-    System.exit(
-        Commands.of(new Footprint()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    Benchmarks.runAndExit(new Footprint(), arguments);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.tailrace.e2e.benchmark.race;
 
 import io.tailrace.console.CommandException;
-import io.tailrace.console.Commands;
 import io.tailrace.e2e.benchmark.AccessLog;
+import io.tailrace.e2e.benchmark.Benchmarks;
 import io.tailrace.e2e.benchmark.HdfsOutput;
 import io.tailrace.e2e.benchmark.Workplace;
 import io.tailrace.e2e.rig.Rig;
@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.FileUtil;
 import picocli.CommandLine.Command;
@@ -34,9 +33,7 @@ public final class Race implements Callable<Integer> {
   private Path chart;
 
   public static void main(String[] arguments) {
-    Locale.setDefault(Locale.ROOT);
-    System.exit(
-        Commands.of(new Race()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    Benchmarks.runAndExit(new Race(), arguments);
   }
 
   @Override

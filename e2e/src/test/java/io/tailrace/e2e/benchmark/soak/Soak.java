@@ -5,7 +5,7 @@ import io.tailrace.cli.demo.HadoopStore;
 import io.tailrace.cli.demo.NumberedLog;
 import io.tailrace.cli.demo.Store;
 import io.tailrace.console.CommandException;
-import io.tailrace.console.Commands;
+import io.tailrace.e2e.benchmark.Benchmarks;
 import io.tailrace.e2e.benchmark.HdfsOutput;
 import io.tailrace.e2e.benchmark.TwoHops;
 import io.tailrace.e2e.benchmark.Workplace;
@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.FileUtil;
 import picocli.CommandLine.Command;
@@ -36,8 +35,7 @@ public final class Soak implements Callable<Integer> {
   private int minutes = 60;
 
   public static void main(String[] arguments) {
-    Locale.setDefault(Locale.ROOT);
-    System.exit(Commands.of(new Soak()).execute(arguments));
+    Benchmarks.runAndExit(new Soak(), arguments);
   }
 
   @Override

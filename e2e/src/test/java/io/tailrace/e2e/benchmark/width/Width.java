@@ -1,11 +1,10 @@
 package io.tailrace.e2e.benchmark.width;
 
 import io.tailrace.console.CommandException;
-import io.tailrace.console.Commands;
+import io.tailrace.e2e.benchmark.Benchmarks;
 import io.tailrace.e2e.benchmark.Workplace;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,9 +42,7 @@ public final class Width implements Callable<Integer> {
   private int failures;
 
   public static void main(String[] arguments) {
-    Locale.setDefault(Locale.ROOT);
-    System.exit(
-        Commands.of(new Width()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    Benchmarks.runAndExit(new Width(), arguments);
   }
 
   @Override
