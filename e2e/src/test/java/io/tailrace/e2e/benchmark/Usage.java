@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,10 @@ public final class Usage {
 
   public static Duration cpu(ProcessHandle process) {
     return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  public static Duration cpu(List<ProcessHandle> processes) {
+    return processes.stream().map(Usage::cpu).reduce(Duration.ZERO, Duration::plus);
   }
 
   public static long peakResidentMegabytes(ProcessHandle process) throws IOException {

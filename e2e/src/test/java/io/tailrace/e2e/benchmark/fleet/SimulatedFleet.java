@@ -95,9 +95,7 @@ final class SimulatedFleet implements AutoCloseable {
   }
 
   Duration hostsCpu() {
-    return hosts.stream()
-        .map(part -> Usage.cpu(part.handle()))
-        .reduce(Duration.ZERO, Duration::plus);
+    return Usage.cpu(hosts.stream().map(Program::handle).toList());
   }
 
   /** What ctl status shows by default. */

@@ -6,7 +6,6 @@ import io.tailrace.e2e.benchmark.AccessLog;
 import io.tailrace.e2e.benchmark.Fingerprint;
 import io.tailrace.e2e.benchmark.HdfsOutput;
 import io.tailrace.e2e.benchmark.TwoHops;
-import io.tailrace.e2e.rig.Patience;
 import io.tailrace.e2e.rig.Rig;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -14,7 +13,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.util.Collections;
 
 /**
@@ -23,15 +21,6 @@ import java.util.Collections;
  * @param log input, which a run repeats as often as it needs
  */
 record Bench(Rig rig, TwoHops hops, HdfsOutput hdfs, AccessLog log) {
-  private static final Duration LONGEST = Duration.ofMinutes(10);
-
-  void awaitStored(long bytes, Duration pollInterval) {
-    Patience.await(bytes + " stored bytes")
-        .atMost(LONGEST)
-        .pollInterval(pollInterval)
-        .until(hdfs::bytes, stored -> stored >= bytes);
-  }
-
   /** Stops the agents, and empties HDFS. */
   void checkStored(Fingerprint expected) throws IOException {
     hops.stopAgents();

@@ -17,7 +17,7 @@ final class EdgeMemory {
   static List<Reading> measure(Bench bench) throws IOException {
     Path file = bench.reveal(bench.writeCopies(COPIES));
     Stopwatch watch = Stopwatch.createStarted();
-    bench.awaitStored(Files.size(file), Duration.ofMillis(100));
+    bench.hdfs().awaitBytes(Files.size(file), Duration.ofMillis(100));
     double speed = Files.size(file) / 1e3 / watch.elapsed().toMillis();
     long peak = Usage.peakResidentMegabytes(bench.hops().edge().handle());
     bench.checkStored(bench.copies(COPIES));

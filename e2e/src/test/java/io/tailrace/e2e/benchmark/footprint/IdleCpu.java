@@ -27,7 +27,7 @@ final class IdleCpu {
       Files.writeString(bench.hops().logs().resolve("app-" + file + ".log"), line);
       written.append(line);
     }
-    bench.awaitStored(written.length(), Duration.ofMillis(100));
+    bench.hdfs().awaitBytes(written.length(), Duration.ofMillis(100));
     Thread.sleep(SETTLING.toMillis());
 
     ProcessHandle edge = bench.hops().edge().handle();

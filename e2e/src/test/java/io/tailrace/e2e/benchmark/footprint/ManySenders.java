@@ -57,7 +57,7 @@ final class ManySenders {
     long total = bench.hdfs().bytes() + bytes;
     Stopwatch watch = Stopwatch.createStarted();
     senders.send(Collections.nCopies(copies, batches).stream().flatMap(List::stream).iterator());
-    bench.awaitStored(total, Duration.ofMillis(50));
+    bench.hdfs().awaitBytes(total, Duration.ofMillis(50));
     return bytes / 1e3 / watch.elapsed().toMillis();
   }
 

@@ -35,7 +35,7 @@ final class StartTimes {
     Path log = bench.hops().logs().resolve("app.log");
     // The collector is to be one that has been running, with a file open.
     Files.copy(bench.log().file(), log);
-    bench.awaitStored(Files.size(log), Duration.ofMillis(100));
+    bench.hdfs().awaitBytes(Files.size(log), Duration.ofMillis(100));
     edge.stop();
 
     appendLine(log);
@@ -67,7 +67,7 @@ final class StartTimes {
     long before = bench.hdfs().bytes();
     Stopwatch watch = Stopwatch.createStarted();
     edge.start();
-    bench.awaitStored(before + 1, Duration.ofMillis(10));
+    bench.hdfs().awaitBytes(before + 1, Duration.ofMillis(10));
     double seconds = watch.elapsed().toMillis() / 1e3;
     edge.stop();
     awaitIdleCollector();

@@ -6,7 +6,6 @@ import com.google.common.base.Stopwatch;
 import io.tailrace.e2e.benchmark.AccessLog;
 import io.tailrace.e2e.benchmark.Fingerprint;
 import io.tailrace.e2e.benchmark.Usage;
-import io.tailrace.e2e.rig.Patience;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +14,6 @@ import java.util.List;
 
 /** One entrant's figures for one run. The peaks are of each process, in MB. */
 record Lap(double megabytesPerSecond, double cpuSecondsPerGigabyte, List<Long> peaks) {
-  private static final Duration LONGEST = Duration.ofMinutes(15);
   private static final Duration POLL = Duration.ofMillis(50);
 
   /** The first file goes untimed. Fails unless each line is stored once. */
@@ -23,11 +21,11 @@ record Lap(double megabytesPerSecond, double cpuSecondsPerGigabyte, List<Long> p
     deliver(shipper, logs, input.subList(0, 1));
     List<ProcessHandle> processes = shipper.processes();
 
-    Duration cpuBefore = cpu(processes);
+    Duration cpuBefore = Usage.cpu(processes);
     Stopwatch watch = Stopwatch.createStarted();
     long bytes = deliver(shipper, logs, input.subList(1, input.size()));
     double seconds = watch.elapsed().toMillis() / 1e3;
-    double cpuSeconds = cpu(processes).minus(cpuBefore).toMillis() / 1e3;
+    double cpuSeconds = Usage.cpu(processes).minus(cpuBefore).toMillis() / 1e3;
 
     List<Long> peaks = new ArrayList<>();
     for (ProcessHandle process : processes) {
@@ -52,14 +50,7 @@ record Lap(double megabytesPerSecond, double cpuSecondsPerGigabyte, List<Long> p
     for (AccessLog log : files) {
       shipper.ship(log.file(), logs);
     }
-    Patience.await(total + " stored bytes")
-        .atMost(LONGEST)
-        .pollInterval(POLL)
-        .until(shipper.output()::bytes, stored -> stored >= total);
+    shipper.output().awaitBytes(total, POLL);
     return bytes;
-  }
-
-  private static Duration cpu(List<ProcessHandle> processes) {
-    return processes.stream().map(Usage::cpu).reduce(Duration.ZERO, Duration::plus);
   }
 }

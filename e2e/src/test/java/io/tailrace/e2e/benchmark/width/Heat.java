@@ -93,7 +93,7 @@ final class Heat {
     Inlet.Handover handover = inlet.prepare(next(size, timed));
     long before = awaitQuiet(POLL.multipliedBy(timed ? 10 : 1));
     double goal = before + TIMED_SHARE * size * progressPerBlock;
-    Duration cpuBefore = cpu();
+    Duration cpuBefore = Usage.cpu(agents);
     Stopwatch watch = Stopwatch.createStarted();
     FutureTask<Boolean> sending =
         inBackground(
@@ -106,7 +106,8 @@ final class Heat {
     while (progress < goal) {
       progress = awaitMoreThan(progress);
     }
-    Lap lap = new Lap(progress - before, secondsOf(watch), delay, cpu().minus(cpuBefore), peak());
+    double seconds = secondsOf(watch);
+    Lap lap = new Lap(progress - before, seconds, delay, Usage.cpu(agents).minus(cpuBefore), peak());
     sending.get();
     return lap;
   }
@@ -154,10 +155,6 @@ final class Heat {
     double bytes = lap.progress / progressPerBlock * text.bytesPerBlock();
     return new Figures(
         bytes / 1e6 / lap.seconds, lap.cpu.toMillis() / 1e3 / (bytes / 1e9), lap.peak);
-  }
-
-  private Duration cpu() {
-    return agents.stream().map(Usage::cpu).reduce(Duration.ZERO, Duration::plus);
   }
 
   private long peak() throws IOException {
