@@ -3,11 +3,9 @@ package io.tailrace.e2e.benchmark.width;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.math.Quantiles;
+import io.tailrace.e2e.benchmark.CtlTimer;
 import io.tailrace.e2e.benchmark.Workplace;
 import io.tailrace.e2e.rig.Cluster;
-import io.tailrace.e2e.rig.Program;
 import io.tailrace.e2e.rig.Rig;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -71,11 +69,11 @@ final class BigTopology {
     Path changed = rig.write("changed.yaml", yaml.toString().replace("/*.log", "/*.txt"));
     String size = "%,d | %,d".formatted(nodes, sources);
 
-    time(rig, size, 0, "valid", "validate", file);
+    printTime(rig, size, 0, "valid", "validate", file);
     Cluster.controller(rig, "--zk-port", 0).startAgent("host");
     rig.ctl("apply", file).succeeds();
-    time(rig, size, 1, "group1", "diff", changed);
-    time(rig, size, 0, "big is complete", "audit", "--through", "now", "--wait", "60s");
+    printTime(rig, size, 1, "group1", "diff", changed);
+    printTime(rig, size, 0, "big is complete", "audit", "--through", "now", "--wait", "60s");
     Path out = rig.path("out");
     try (Stream<Path> files = Files.list(out)) {
       assertThat(files.flatMap(each -> contentOf(each.toFile(), StandardCharsets.UTF_8).lines()))
@@ -83,19 +81,9 @@ final class BigTopology {
     }
   }
 
-  /** Prints the median time, and checks each run's exit code and output. */
-  private static void time(Rig rig, String size, int exit, String says, Object... command)
+  private static void printTime(Rig rig, String size, int exit, String says, Object... command)
       throws IOException {
-    double[] seconds = new double[REPEATS];
-    for (int run = 0; run < REPEATS; run++) {
-      Stopwatch watch = Stopwatch.createStarted();
-      Program ctl = rig.ctl(command);
-      ctl.handle().onExit().join();
-      seconds[run] = watch.elapsed().toMillis() / 1e3;
-      assertThat(ctl.awaitExit()).as(ctl::output).isEqualTo(exit);
-      assertThat(ctl.output()).contains(says);
-    }
-    System.out.printf(
-        "| `ctl %s` | %s | %.1f |%n", command[0], size, Quantiles.median().compute(seconds));
+    double seconds = new CtlTimer(rig, REPEATS).medianSeconds(exit, says, command);
+    System.out.printf("| `ctl %s` | %s | %.1f |%n", command[0], size, seconds);
   }
 }
