@@ -24,6 +24,10 @@ public final class HadoopConnector implements Store.Connector {
   private final Supplier<Configuration> site;
   private final HostPolicy policy;
 
+  private interface Work<T> {
+    T run(Configuration conf, Login login) throws IOException;
+  }
+
   /** Reads the site's files from the class path. */
   HadoopConnector(HostPolicy policy) {
     this(HdfsConfiguration::new, policy);
@@ -37,25 +41,32 @@ public final class HadoopConnector implements Store.Connector {
 
   @Override
   public Store connect(SinkContext context, String root) throws IOException {
-    Settings settings = context.settings();
-    Calls calls = new Calls(root);
-    Configuration conf = calls.get(() -> configure(settings));
     // By the path in the plan: a recovery's root may be what lies behind a view.
-    String planned = settings.get(HdfsSinkType.PATH).fixedPart();
-    Login login = calls.get(() -> Login.of(settings, credential(settings, planned, conf), conf));
-    return new Calls(root, login.secrets())
-        .get(() -> login.call(() -> open(new Path(root), conf, login, context)));
+    String planned = context.settings().get(HdfsSinkType.PATH).fixedPart();
+    return loggedIn(
+        context.settings(),
+        root,
+        planned,
+        (conf, login) -> open(new Path(root), conf, login, context));
   }
 
   @Override
   public byte[] read(SinkContext context, URI file, int mostBytes) throws IOException {
-    Settings settings = context.settings();
-    Calls calls = new Calls(file.toString());
+    String url = file.toString();
+    return loggedIn(context.settings(), url, url, (conf, login) -> read(file, conf, mostBytes));
+  }
+
+  /**
+   * @param url what a failure names
+   * @param credentialUrl what the sink's credential must be allowed for
+   */
+  private <T> T loggedIn(Settings settings, String url, String credentialUrl, Work<T> work)
+      throws IOException {
+    Calls calls = new Calls(url);
     Configuration conf = calls.get(() -> configure(settings));
     Login login =
-        calls.get(() -> Login.of(settings, credential(settings, file.toString(), conf), conf));
-    return new Calls(file.toString(), login.secrets())
-        .get(() -> login.call(() -> read(file, conf, mostBytes)));
+        calls.get(() -> Login.of(settings, credential(settings, credentialUrl, conf), conf));
+    return new Calls(url, login.secrets()).get(() -> login.call(() -> work.run(conf, login)));
   }
 
   private static byte[] read(URI file, Configuration conf, int mostBytes) throws IOException {
