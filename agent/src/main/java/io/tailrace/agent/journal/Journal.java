@@ -196,6 +196,7 @@ public final class Journal implements JournalWriter, AutoCloseable {
   public void append(
       List<RoutedBatch> batches, long filtered, long setAside, Map<String, ByteString> changes)
       throws JournalException {
+    Map<String, Long> dropped = skipping.isEmpty() ? Map.of() : Tally.dropped(batches, skipping);
     try {
       if (skipping.isEmpty() && log().state().spans().stream().allMatch(Span::hasEnd)) {
         // A source that was slow to stop must not move its progress past events that go nowhere.
@@ -209,7 +210,7 @@ public final class Journal implements JournalWriter, AutoCloseable {
             .getCountsBuilder()
             .setFiltered(filtered)
             .setSetAside(setAside)
-            .putAllDropped(Tally.dropped(batches, skipping));
+            .putAllDropped(dropped);
       }
       JournalNote last = closing.build();
       if (batches.isEmpty()) {
@@ -229,9 +230,7 @@ public final class Journal implements JournalWriter, AutoCloseable {
       throw fail(e);
     }
     tally.addFiltered(filtered);
-    if (!skipping.isEmpty()) {
-      tally.addDropped(Tally.dropped(batches, skipping));
-    }
+    tally.addDropped(dropped);
   }
 
   @Override
