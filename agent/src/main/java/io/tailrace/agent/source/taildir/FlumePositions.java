@@ -50,27 +50,25 @@ public final class FlumePositions {
    */
   public static Map<String, ByteString> seed(Settings settings, HostPolicy policy, Clock clock)
       throws IOException {
-    Health health = new Health("taildir", clock);
-    Optional<Snapshot> left = Optional.empty();
-    Catalog catalog = new Catalog(Map.of());
     Optional<String> path = settings.find(TaildirSourceType.POSITION_FILE);
-    if (path.isPresent()) {
-      left = new FlumePositions(path.get(), policy, health, clock).takeOver(catalog);
+    if (path.isEmpty()) {
+      return Map.of();
     }
+    Health health = new Health("taildir", clock);
+    Catalog catalog = new Catalog(Map.of());
+    Optional<Snapshot> left =
+        new FlumePositions(path.get(), policy, health, clock).takeOver(catalog);
     if (left.isEmpty()) {
       return Map.of();
     }
     Disk disk = Disk.under(policy);
     Rules rules = new Rules(settings, "", firstStart(left, clock));
     TextFormat format = new TextFormat(settings);
-    OpenLogs open = new OpenLogs(disk, catalog, clock);
-    try {
+    try (OpenLogs open = new OpenLogs(disk, catalog, clock)) {
       Troubles troubles = new Troubles(health);
       Tracker tracker = new Tracker(disk, catalog, open, rules, format, troubles, health, clock);
       tracker.inherit(Inheritance.cursors(left.get(), disk, rules, format));
       tracker.update();
-    } finally {
-      open.close();
     }
     return catalog.takeChanges();
   }

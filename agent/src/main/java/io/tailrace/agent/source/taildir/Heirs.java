@@ -76,7 +76,7 @@ final class Heirs {
     this.fates = fates;
     this.kin = kin;
     for (Log log : catalog.logs()) {
-      if (log.isFollowed() && (log.isLost() || log.deleted) && log.length() > 0) {
+      if (isHomeless(log)) {
         for (Object key : List.of(log.location(), log.stamp.id(), shapeKey(log.location()))) {
           homeless.computeIfAbsent(key, unused -> new ArrayList<>()).add(log);
         }
@@ -250,9 +250,7 @@ final class Heirs {
     List<Claim> claims = new ArrayList<>();
     for (Map.Entry<Log, Tie> entry : ties.entrySet()) {
       Log log = entry.getKey();
-      if (log.isFollowed()
-          && (log.isLost() || log.deleted)
-          && log.length() > 0
+      if (isHomeless(log)
           && file.compression() != Compression.OTHER
           && !Marks.contradict(file.head(), log.head())) {
         Tie tie = isUnchanged(log, file) ? Tie.UNCHANGED : entry.getValue();
@@ -368,6 +366,11 @@ final class Heirs {
 
   private List<Log> homelessBy(Object key) {
     return homeless.getOrDefault(key, List.of());
+  }
+
+  /** An empty log has no content to be known by. */
+  private static boolean isHomeless(Log log) {
+    return log.isFollowed() && (log.isLost() || log.deleted) && log.length() > 0;
   }
 
   private static boolean isSeeking(Log log) {
