@@ -28,6 +28,7 @@ public final class Channel implements Task {
   private final Health health;
   private final Slots slots;
   private final Books books;
+  private final DeadLetterFolder letters;
   private final Retries retries;
   private final Doubts doubts;
   private final Turns turns;
@@ -44,7 +45,8 @@ public final class Channel implements Task {
     this.health = health;
     slots = new Slots(spec, host);
     books = new Books(spec, slots.planned(), host, health);
-    retries = new Retries(new DeadLetterFolder(spec.folder()), spec, host, health);
+    letters = new DeadLetterFolder(spec.folder());
+    retries = new Retries(letters, spec, host, health);
     doubts = new Doubts(books, retries, health);
     turns = new Turns(slots, spec.plan().getPolicy(), host);
     dispatcher = new Dispatcher(slots, books, turns);
@@ -216,7 +218,7 @@ public final class Channel implements Task {
     long events =
         books.feeds().backlogEvents()
             + books.pins().events(receiver -> true)
-            + new DeadLetterFolder(spec.folder()).countEvents();
+            + letters.countEvents();
     return new Standing.Discarded(events, !books.leftovers().areDone());
   }
 
@@ -229,7 +231,7 @@ public final class Channel implements Task {
     return books.feeds().backlogEvents() == 0
         && books.leftovers().areDone()
         && slots.planned().stream().allMatch(slot -> slot.state().isEmpty())
-        && new DeadLetterFolder(spec.folder()).isEmpty();
+        && letters.isEmpty();
   }
 
   private void finishSinks() throws IOException {
