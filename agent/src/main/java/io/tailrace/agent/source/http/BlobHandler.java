@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -26,13 +27,14 @@ final class BlobHandler implements RequestHandler {
         && HttpHeaderValues.APPLICATION_X_WWW_FORM_URLENCODED.contentEqualsIgnoreCase(
             HttpUtil.getMimeType(request))) {
       try {
-        putAll(new QueryStringDecoder(new String(body, UTF_8), false), headers);
+        putParameters(body, /* hasPath= */ false, headers);
       } catch (IllegalArgumentException e) {
         LOG.debug("a body is no form, though curl calls every body so", e);
       }
     }
     try {
-      putAll(new QueryStringDecoder(request.uri()), headers);
+      // Netty makes a character of each byte.
+      putParameters(request.uri().getBytes(ISO_8859_1), /* hasPath= */ true, headers);
     } catch (IllegalArgumentException e) {
       throw new RequestException(
           HttpResponseStatus.BAD_REQUEST, "the URL's query has a bad percent escape");
@@ -44,7 +46,13 @@ final class BlobHandler implements RequestHandler {
     arrivals.add(headers, body, 0, body.length);
   }
 
-  private static void putAll(QueryStringDecoder parameters, Map<String, String> headers) {
-    parameters.parameters().forEach((name, values) -> headers.put(name, values.get(0)));
+  /** As in Flume, only an ampersand ends a value. */
+  private static void putParameters(byte[] utf8, boolean hasPath, Map<String, String> headers) {
+    QueryStringDecoder.builder()
+        .hasPath(hasPath)
+        .semicolonIsNormalChar(true)
+        .build(new String(utf8, UTF_8))
+        .parameters()
+        .forEach((name, values) -> headers.put(name, values.get(0)));
   }
 }
