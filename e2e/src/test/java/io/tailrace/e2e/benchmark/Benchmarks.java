@@ -11,6 +11,7 @@ public final class Benchmarks {
   public static void runAndExit(Callable<Integer> benchmark, String[] arguments) {
     // The figures go into the manual, and so must look the same on any machine.
     Locale.setDefault(Locale.ROOT);
-    System.exit(Commands.of(benchmark).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    System.exit(
+        Commands.of(benchmark).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
   }
 }

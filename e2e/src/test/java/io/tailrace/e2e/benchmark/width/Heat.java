@@ -107,7 +107,8 @@ final class Heat {
       progress = awaitMoreThan(progress);
     }
     double seconds = secondsOf(watch);
-    Lap lap = new Lap(progress - before, seconds, delay, Usage.cpu(agents).minus(cpuBefore), peak());
+    Lap lap =
+        new Lap(progress - before, seconds, delay, Usage.cpu(agents).minus(cpuBefore), peak());
     sending.get();
     return lap;
   }
