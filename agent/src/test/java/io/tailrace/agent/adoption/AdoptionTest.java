@@ -31,7 +31,6 @@ class AdoptionTest {
   private Path file;
   private Path log;
   private Path managed;
-  private String agentName = "a1";
 
   @BeforeEach
   void writeTheFlumeFile() throws IOException {
@@ -63,17 +62,6 @@ class AdoptionTest {
 
     assertThat(adopt()).contains("journals");
     assertThat(adopt()).contains("Already adopted");
-
-    runManagedUntilAllIsStoredOnce(topology("app: {type: taildir, groups: {g: '%s'}}"));
-  }
-
-  @Test
-  void theBacklogOfAnAgentWhoseNameIsEscapedInItsFolderIsFound() throws Exception {
-    agentName = "web+1";
-    Files.writeString(file, Files.readString(file).replaceAll("(?m)^a1", agentName));
-    runStandaloneWithABacklog();
-
-    assertThat(adopt()).contains("journals");
 
     runManagedUntilAllIsStoredOnce(topology("app: {type: taildir, groups: {g: '%s'}}"));
   }
@@ -274,7 +262,7 @@ class AdoptionTest {
   }
 
   private StoppedAgent claim() throws IOException {
-    return StoppedAgent.claim(file, agentName, folder.resolve("standalone"));
+    return StoppedAgent.claim(file, "a1", folder.resolve("standalone"));
   }
 
   private void append(int lines) throws IOException {

@@ -78,7 +78,7 @@ final class Troubles {
     if (cause instanceof AccessDeniedException) {
       return "permission denied to the user " + System.getProperty("user.name");
     }
-    return String.valueOf(
-        cause instanceof FileSystemException failure ? failure.getReason() : cause.getMessage());
+    String reason = cause instanceof FileSystemException failure ? failure.getReason() : null;
+    return reason == null ? Causes.of(cause) : reason;
   }
 }

@@ -64,7 +64,8 @@ class AvroSinkTest {
       }
       greeted = true;
       Handshake.Request request = new Handshake.Request(Handshake.Match.BOTH, true);
-      return new Frame(1, AvroOutput.encode(out -> Handshake.writeReply(out, request, "receiver")));
+      return new Frame(
+          1, AvroOutput.encode(out -> Handshake.writeReply(out, request, "0".repeat(32))));
     }
 
     @Override
