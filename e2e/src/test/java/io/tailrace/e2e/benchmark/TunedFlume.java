@@ -12,7 +12,7 @@ public final class TunedFlume {
   /** Starts the file's agent a1. */
   public static Program start(Rig rig, Path file) throws IOException {
     return rig.start(
-        Path.of(System.getProperty("java.home"), "bin", "java"),
+        Rig.jdkTool("java"),
         "-Xmx1g",
         "-XX:+UseParallelGC",
         "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",

@@ -2,6 +2,7 @@ package io.tailrace.e2e.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tailrace.e2e.rig.Rig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -45,7 +46,7 @@ public final class Usage {
 
   /** Of a JVM, which collects its garbage for this. */
   public static long liveHeapBytes(ProcessHandle process) throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    String jcmd = Rig.jdkTool("jcmd").toString();
     Process histogram =
         new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.class_histogram").start();
     try (InputStream out = histogram.getInputStream()) {

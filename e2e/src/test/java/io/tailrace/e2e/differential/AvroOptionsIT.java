@@ -35,7 +35,7 @@ class AvroOptionsIT {
   @BeforeAll
   static void start() throws Exception {
     rig = BOTH.rig();
-    Path keytool = Path.of(System.getProperty("java.home"), "bin", "keytool");
+    Path keytool = Rig.jdkTool("keytool");
     String arguments =
         "-genkeypair -keyalg EC -dname CN=elsewhere -storepass s3cr3t -keystore k.p12";
     rig.start(keytool, (Object[]) arguments.split(" ")).succeeds();

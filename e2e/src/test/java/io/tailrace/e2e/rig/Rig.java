@@ -44,6 +44,10 @@ public final class Rig implements AutoCloseable {
     }
   }
 
+  public static Path jdkTool(String name) {
+    return JAVA_HOME.resolve("bin").resolve(name);
+  }
+
   public Path path(String name) {
     return folder.resolve(name);
   }
@@ -86,8 +90,7 @@ public final class Rig implements AutoCloseable {
   /** Starts a main class in a small JVM. */
   public Program java(Object... arguments) throws IOException {
     Stream<String> flags = Stream.of("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
-    return start(
-        JAVA_HOME.resolve("bin/java"), Stream.concat(flags, Stream.of(arguments)).toArray());
+    return start(jdkTool("java"), Stream.concat(flags, Stream.of(arguments)).toArray());
   }
 
   /** Starts real Apache Flume as agent a1. Of the options, those with -D go to its JVM. */

@@ -184,7 +184,7 @@ final class SimulatedFleet implements AutoCloseable {
 
   private Program startHosts(Rig rig, int from, int to) throws IOException {
     return rig.start(
-        Path.of(System.getProperty("java.home"), "bin", "java"),
+        Rig.jdkTool("java"),
         "-Xmx2g",
         "-Xmn400m",
         "-XX:+UseSerialGC",

@@ -47,10 +47,7 @@ final class Services implements AutoCloseable {
     String arguments =
         "-genkeypair -keyalg EC -dname CN=localhost -keystore keys.p12 -storepass "
             + KEY_STORE_PASSWORD;
-    rig.start(
-            Path.of(System.getProperty("java.home"), "bin", "keytool"),
-            (Object[]) arguments.split(" "))
-        .succeeds();
+    rig.start(Rig.jdkTool("keytool"), (Object[]) arguments.split(" ")).succeeds();
     return rig.path("keys.p12");
   }
 
