@@ -1,8 +1,8 @@
 package io.tailrace.agent.net;
 
-import io.netty.buffer.AdaptiveByteBufAllocator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.ssl.SslHandler;
 import javax.net.ssl.SSLEngine;
@@ -12,8 +12,17 @@ import javax.net.ssl.SSLEngine;
  * pieces.
  */
 final class HeapTlsHandler extends SslHandler {
+  /** In chunks of 1 MiB. On a heap like an agent's, Netty's default pools nothing over 16 KiB. */
   private static final ByteBufAllocator HEAP =
-      new AdaptiveByteBufAllocator(/* preferDirect= */ false);
+      new PooledByteBufAllocator(
+          /* preferDirect= */ false,
+          /* nHeapArena= */ 1,
+          /* nDirectArena= */ 1,
+          /* pageSize= */ 8 << 10,
+          /* maxOrder= */ 7,
+          /* smallCacheSize= */ 0,
+          /* normalCacheSize= */ 0,
+          /* useCacheForAllThreads= */ false);
 
   /**
    * @param timeoutMillis for the handshake; 0 for none
