@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,10 +20,9 @@ import java.util.stream.Stream;
  * source for every ten groups.
  */
 final class BigTopology {
-  /** A topology has at most 10,000 nodes. */
-  static final int MOST_SCALE = 10;
+  /** The second is about as many of these nodes as a znode holds. */
+  private static final List<Integer> NODES = List.of(200, 2_000);
 
-  private static final int NODES = 1000;
   private static final int REPEATS = 3;
   private static final String GROUP =
       """
@@ -48,10 +46,10 @@ final class BigTopology {
 
   private BigTopology() {}
 
-  static void time(Path folder, int scale) throws IOException {
+  static void time(Path folder) throws IOException {
     System.out.println(
         "\n| Command | Nodes | Sources on the real host | Seconds |\n|---|---|---|---|");
-    for (int nodes : new TreeSet<>(List.of(NODES, NODES * scale))) {
+    for (int nodes : NODES) {
       try (Rig rig = Workplace.rigIn(Files.createDirectory(folder.resolve("ctl-" + nodes)))) {
         time(rig, nodes);
       }

@@ -47,9 +47,8 @@ public final class Width implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (runs < 1 || seconds <= 0 || scale < 1 || scale > BigTopology.MOST_SCALE) {
-      throw new CommandException(
-          "it takes a run, some time, and a scale from 1 to " + BigTopology.MOST_SCALE);
+    if (runs < 1 || seconds <= 0 || scale < 1) {
+      throw new CommandException("it takes a run, some time, and a scale of at least 1");
     }
     List<String> names =
         Stream.concat(Cases.all().stream().map(each -> each.name), Stream.of(CTL)).toList();
@@ -69,7 +68,7 @@ public final class Width implements Callable<Integer> {
       }
     }
     if (isWanted(CTL) && products.contains(Product.TAILRACE)) {
-      BigTopology.time(folder, scale);
+      BigTopology.time(folder);
     }
     if (failures > 0) {
       return 1;
