@@ -7,6 +7,7 @@ readonly USUAL_JVM_DIRS=/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/usr/local:/opt:/o
 
 dry_run=
 java_version=
+java_update=
 class_path=("$home/lib/launch.jar")
 jvm_flags=(
   -XX:+ExitOnOutOfMemoryError
@@ -23,8 +24,9 @@ fail() {
   exit 1
 }
 
-# Prints the major version of a `java` program. The JDK's release file saves starting a JVM to ask.
-major_version() {
+# Prints the version of a `java` program and its update: "17 15" for 17.0.15. The JDK's release file saves starting a
+# JVM to ask.
+version_of() {
   local release text
   release=$(readlink -f "$1")
   release=${release%/bin/java}/release
@@ -33,13 +35,13 @@ major_version() {
   else
     text=$("$1" -version 2>&1) || true
   fi
-  if [[ $text =~ (JAVA_VERSION=|version\ )\"(1\.)?([0-9]+) ]]; then
-    echo "${BASH_REMATCH[3]}"
+  if [[ $text =~ (JAVA_VERSION=|version\ )\"(1\.)?([0-9]+)(\.[0-9]+\.([0-9]+))? ]]; then
+    echo "${BASH_REMATCH[3]} ${BASH_REMATCH[5]:-0}"
   fi
 }
 
-# Sets `java` and `java_version`. On Hadoop hosts JAVA_HOME and the PATH often give Java 8, so the folders that Javas
-# are installed in are tried too.
+# Sets `java`, `java_version` and `java_update`. On Hadoop hosts JAVA_HOME and the PATH often give Java 8, so the
+# folders that Javas are installed in are tried too.
 find_java() {
   local found='' folder folders candidates=("${JAVA_HOME:+$JAVA_HOME/bin/java}" "$(command -v java || true)")
   IFS=: read -r -a folders <<<"${TAILRACE_JVM_DIRS-$USUAL_JVM_DIRS}"
@@ -48,7 +50,9 @@ find_java() {
   done
   for java in "${candidates[@]}"; do
     [[ -x $java ]] || continue
-    java_version=$(major_version "$java")
+    java_version=$(version_of "$java")
+    java_update=${java_version#* }
+    java_version=${java_version% *}
     ((${java_version:-0} >= OLDEST_JAVA)) && return
     found=${found:-"$java is Java ${java_version:-of an unknown version}"}
   done
@@ -107,6 +111,14 @@ speed_up_tls() {
   done
 }
 
+# glibc keeps what the compilers have freed, up to 20 MB. Other Javas refuse the flag, and other C libraries warn of it.
+return_freed_memory() {
+  [[ $OSTYPE == linux-gnu* ]] || return 0
+  if ((java_version == 17 ? java_update >= 12 : java_version == 21 ? java_update >= 4 : java_version >= 23)); then
+    jvm_flags+=(-XX:TrimNativeHeapInterval=30000)
+  fi
+}
+
 # launch MAIN_CLASS ARGUMENTS...
 launch() {
   local user_flags
@@ -119,6 +131,7 @@ launch() {
   if ((java_version < 25)); then
     jvm_flags+=(-XX:PerfDataSamplingInterval=1000)
   fi
+  return_freed_memory
   # The JVM ignores TMPDIR, and a service's /tmp may be read-only or noexec.
   if [[ -d ${TMPDIR:-} ]]; then
     jvm_flags+=("-Djava.io.tmpdir=$TMPDIR" "-Djna.tmpdir=$TMPDIR" "-Dhadoop.tmp.dir=$TMPDIR/hadoop-$EUID")

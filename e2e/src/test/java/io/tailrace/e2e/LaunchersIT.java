@@ -14,6 +14,8 @@ import java.util.List;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(RigExtension.class)
 class LaunchersIT {
@@ -71,6 +73,32 @@ class LaunchersIT {
     assertThat(rig.ctl("--version").succeeds()).startsWith("Tailrace ");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "17, linux-gnu, false",
+    "17.0.4.1, linux-gnu, false",
+    "17.0.11, linux-gnu, false",
+    "17.0.12, linux-gnu, true",
+    "17.0.12, linux-musl, false",
+    "20.0.2, linux-gnu, false",
+    "21.0.2, linux-gnu, false",
+    "21.0.4, linux-gnu, true",
+    "25, linux-gnu, true",
+    "25, darwin24, false"
+  })
+  void asksOnlyAJavaThatCanToReturnFreedMemory(
+      String version, String system, boolean asked, Rig rig) throws Exception {
+    writeJava(rig, "jdk", "echo \"$@\"");
+    rig.write("jdk/release", "JAVA_VERSION=\"" + version + "\"\n");
+    rig.setEnv("JAVA_HOME", rig.path("jdk"));
+    rig.setEnv("OSTYPE", system);
+
+    String arguments = rig.start("tailrace-agent", "--version").succeeds();
+
+    assertThat(arguments).endsWith("--version\n");
+    assertThat(arguments.contains("-XX:TrimNativeHeapInterval=")).isEqualTo(asked);
+  }
+
   private static void hideEveryJava(Rig rig) throws IOException {
     Path tools = Files.createDirectory(rig.path("tools"));
     for (String tool : List.of("bash", "readlink")) {
@@ -83,8 +111,11 @@ class LaunchersIT {
   }
 
   private static Path writeJava8(Rig rig, String home) throws IOException {
-    Path java =
-        rig.write(home + "/bin/java", "#!/bin/sh\necho 'openjdk version \"1.8.0_412\"' >&2\n");
+    return writeJava(rig, home, "echo 'openjdk version \"1.8.0_412\"' >&2");
+  }
+
+  private static Path writeJava(Rig rig, String home, String script) throws IOException {
+    Path java = rig.write(home + "/bin/java", "#!/bin/sh\n" + script + "\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();
     return java;
   }
