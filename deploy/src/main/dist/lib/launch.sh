@@ -35,7 +35,7 @@ version_of() {
   else
     text=$("$1" -version 2>&1) || true
   fi
-  if [[ $text =~ (JAVA_VERSION=|version\ )\"(1\.)?([0-9]+)(\.[0-9]+\.([0-9]+))? ]]; then
+  if [[ $text =~ (JAVA_VERSION=|version\ )\"(1\.)?([0-9]+)(\.0\.([0-9]+))? ]]; then
     echo "${BASH_REMATCH[3]} ${BASH_REMATCH[5]:-0}"
   fi
 }
