@@ -21,6 +21,7 @@ import io.tailrace.cluster.identity.Tls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.UnknownHostException;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -69,7 +70,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
 
   @Override
   public Listener listen(String host, int port, Service service) throws IOException {
-    String failure = "cannot listen on " + host + ":" + port + ": ";
+    String failure = cannotListen(host, port);
     Optional<Gate.Port> gates = Optional.empty();
     if (service.guard().isPresent()) {
       // Any member may finish its handshake, so that the guard can tell it why it is refused.
@@ -105,6 +106,19 @@ public final class NettyNetwork implements Network, AutoCloseable {
     }
     listener.bound(bound.channel());
     return listener;
+  }
+
+  @Override
+  public void tryPort(String host, int port) throws IOException {
+    String failure = cannotListen(host, port);
+    InetSocketAddress address = new InetSocketAddress(resolve(host, failure)[0], port);
+    // A server's socket would listen as soon as it is bound.
+    try (Socket socket = new Socket()) {
+      socket.setReuseAddress(true);
+      socket.bind(address);
+    } catch (IOException e) {
+      throw new IOException(failure + describe(e), e);
+    }
   }
 
   @Override
@@ -173,6 +187,10 @@ public final class NettyNetwork implements Network, AutoCloseable {
                 new IOException(
                     failure + "a managed hop needs TLS, and this agent has joined no cluster"))
         .sslContext(accepts);
+  }
+
+  private static String cannotListen(String host, int port) {
+    return "cannot listen on " + host + ":" + port + ": ";
   }
 
   private static boolean isAgent(Member member, String identity) {

@@ -8,6 +8,9 @@ public interface Network {
   /** Binds a port. The exception names the address and the cause. */
   Listener listen(String host, int port, Service service) throws IOException;
 
+  /** Fails as {@link #listen} would, but lets no client connect, only to be cut off. */
+  void tryPort(String host, int port) throws IOException;
+
   /**
    * Resolves the name anew and connects, blocking until that has worked or failed.
    *

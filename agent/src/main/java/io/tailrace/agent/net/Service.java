@@ -34,8 +34,4 @@ public record Service(
       Runnable wake) {
     this(framing, idle, guard, Wrapping.NONE, List.of(), refused, wake);
   }
-
-  /** For a port that is only bound to see whether it can be. */
-  public static final Service NONE =
-      new Service(Framing.NONE, Duration.ZERO, Optional.empty(), refusal -> {}, () -> {});
 }

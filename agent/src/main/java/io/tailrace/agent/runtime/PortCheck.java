@@ -2,7 +2,6 @@ package io.tailrace.agent.runtime;
 
 import io.tailrace.agent.health.Causes;
 import io.tailrace.agent.net.Network;
-import io.tailrace.agent.net.Service;
 import io.tailrace.agent.net.UdpPorts;
 import io.tailrace.proto.plan.Component;
 import io.tailrace.proto.plan.Plan;
@@ -89,7 +88,7 @@ final class PortCheck {
       if (endpoint.port().udp()) {
         UdpPorts.bind(endpoint.host(), number).close();
       } else {
-        network.listen(endpoint.host(), number, Service.NONE).close();
+        network.tryPort(endpoint.host(), number);
       }
     }
   }

@@ -18,6 +18,11 @@ final class NoNetwork implements Network {
   }
 
   @Override
+  public void tryPort(String host, int port) throws IOException {
+    throw new IOException(REFUSAL);
+  }
+
+  @Override
   public Connection connect(
       String host, int port, Optional<String> identity, long timeoutMillis, Runnable wake)
       throws IOException {

@@ -22,12 +22,15 @@ import io.tailrace.proto.plan.Senders;
 import io.tailrace.topology.setting.Settings;
 import io.tailrace.topology.setting.Values;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +68,25 @@ class PreflightTest {
         .singleElement()
         .asString()
         .contains("the source node.in of the topology test");
+  }
+
+  @Test
+  void aPortThatIsOnlyTriedRefusesEveryClient() throws Exception {
+    FutureTask<Void> checks =
+        new FutureTask<>(
+            () -> {
+              for (int round = 0; round < 200; round++) {
+                assertThat(check(sinking(recorder("out")))).isEmpty();
+              }
+              return null;
+            });
+    new Thread(checks).start();
+
+    do {
+      assertThatThrownBy(() -> new Socket(Loopback.HOST, port).close())
+          .isInstanceOf(ConnectException.class);
+    } while (!checks.isDone());
+    checks.get();
   }
 
   @ParameterizedTest

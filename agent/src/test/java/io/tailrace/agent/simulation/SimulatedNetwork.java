@@ -58,6 +58,14 @@ final class SimulatedNetwork {
       }
 
       @Override
+      public void tryPort(String host, int number) throws IOException {
+        process.call(Call.ANY);
+        if (ports.containsKey(machine + ":" + number)) {
+          throw new IOException("Address already in use");
+        }
+      }
+
+      @Override
       public Connection connect(
           String host, int number, Optional<String> identity, long timeoutMillis, Runnable wake)
           throws IOException {

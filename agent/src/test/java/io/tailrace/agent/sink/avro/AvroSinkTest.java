@@ -91,6 +91,11 @@ class AvroSinkTest {
     }
 
     @Override
+    public void tryPort(String host, int port) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
     public String peer() {
       return "collector";
     }
