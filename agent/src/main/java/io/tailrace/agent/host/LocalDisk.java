@@ -27,8 +27,12 @@ public final class LocalDisk implements Disk {
   private static final long FLOOR_BYTES = 256L << 20;
   private static final int FLOOR_PERCENT = 5;
 
-  /** The JDK keeps a native copy, per thread, as large as the largest heap buffer that it moved. */
-  private static final int TRANSFER_BYTES = 1 << 20;
+  /**
+   * The most to read or write in one call. The JDK keeps a native copy of that size for each
+   * thread. Linux caches a write in pages as large as the write, and a virtual machine has often
+   * given its large free pages back to its host, which makes them ten times as slow to fill.
+   */
+  public static final int TRANSFER_BYTES = 128 << 10;
 
   @Override
   public DiskFile create(Path file) throws IOException {

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.tailrace.agent.health.Causes;
 import io.tailrace.agent.health.KnownFailure;
+import io.tailrace.agent.host.LocalDisk;
 import io.tailrace.agent.policy.HostPolicy;
 import io.tailrace.agent.policy.PolicyException;
 import io.tailrace.console.Output;
@@ -277,7 +278,9 @@ final class LocalStore implements Store {
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
       try {
-        out.write(bytes, offset, length);
+        for (int done = 0; done < length; done += LocalDisk.TRANSFER_BYTES) {
+          out.write(bytes, offset + done, Math.min(length - done, LocalDisk.TRANSFER_BYTES));
+        }
       } catch (IOException e) {
         throw calls.explain(e);
       }

@@ -1,5 +1,6 @@
 package io.tailrace.agent.source.taildir.file;
 
+import io.tailrace.agent.host.LocalDisk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -16,8 +17,8 @@ final class PlainContent implements Content {
   public int read(long position, byte[] into, int offset, int length) throws IOException {
     int done = 0;
     while (done < length) {
-      int count =
-          channel.read(ByteBuffer.wrap(into, offset + done, length - done), position + done);
+      int wanted = Math.min(length - done, LocalDisk.TRANSFER_BYTES);
+      int count = channel.read(ByteBuffer.wrap(into, offset + done, wanted), position + done);
       if (count < 0) {
         break;
       }
