@@ -22,6 +22,7 @@ public final class BatchBuilder {
   private final BatchIndex.Builder lengths = BatchIndex.newBuilder();
 
   private final IntSupplier target;
+  private final boolean compresses;
   private int targetBytes;
   private byte[] raw = new byte[0];
   private byte[] compressed = new byte[0];
@@ -36,14 +37,16 @@ public final class BatchBuilder {
   private int runFirstEvent;
 
   public BatchBuilder() {
-    this(() -> Batch.TARGET_BYTES);
+    this(() -> Batch.TARGET_BYTES, true);
   }
 
   /**
    * @param target is asked before each batch at what size that is full
+   * @param compresses false for batches that are opened at once, and never stored
    */
-  public BatchBuilder(IntSupplier target) {
+  public BatchBuilder(IntSupplier target, boolean compresses) {
     this.target = target;
+    this.compresses = compresses;
     targetBytes = target.getAsInt();
   }
 
@@ -130,13 +133,8 @@ public final class BatchBuilder {
     reserve(rawBytes - bodyBytes);
     runs.copyTo(raw, bodyBytes);
     System.arraycopy(lengthBytes, 0, raw, bodyBytes + runs.length(), lengthBytes.length);
-    if (compressed.length < LZ4.maxCompressedLength(rawBytes)) {
-      compressed = new byte[LZ4.maxCompressedLength(raw.length)];
-    }
-    int compressedBytes = LZ4.compress(raw, 0, rawBytes, compressed, 0, compressed.length);
-    ByteBuffer encoded = ByteBuffer.allocate(Batch.HEADER_BYTES + compressedBytes);
-    encoded.putInt(Batch.VERSION).putInt(events).putInt(bodyBytes).putInt(rawBytes);
-    encoded.put(compressed, 0, compressedBytes).flip();
+    ByteBuffer encoded = (compresses ? compress(rawBytes) : copy(rawBytes)).flip();
+    encoded.putInt(Batch.VERSION).putInt(events).putInt(bodyBytes).putInt(rawBytes).rewind();
     clear();
     return new Batch(encoded);
   }
@@ -156,6 +154,30 @@ public final class BatchBuilder {
       raw = new byte[0];
       compressed = new byte[0];
     }
+  }
+
+  private ByteBuffer compress(int rawBytes) {
+    if (compressed.length < LZ4.maxCompressedLength(rawBytes)) {
+      compressed = new byte[LZ4.maxCompressedLength(raw.length)];
+    }
+    int blockBytes = LZ4.compress(raw, 0, rawBytes, compressed, 0, compressed.length);
+    return afterHeader(blockBytes).put(compressed, 0, blockBytes);
+  }
+
+  /**
+   * An LZ4 block of one literal: its length, in a nibble and then in bytes that add up, and itself.
+   */
+  private ByteBuffer copy(int rawBytes) {
+    ByteBuffer encoded = afterHeader(LZ4.maxCompressedLength(rawBytes));
+    encoded.put((byte) (Math.min(rawBytes, 0xF) << 4));
+    for (int rest = rawBytes - 0xF; rest >= 0; rest -= 0xFF) {
+      encoded.put((byte) Math.min(rest, 0xFF));
+    }
+    return encoded.put(raw, 0, rawBytes);
+  }
+
+  private static ByteBuffer afterHeader(int blockBytes) {
+    return ByteBuffer.allocate(Batch.HEADER_BYTES + blockBytes).position(Batch.HEADER_BYTES);
   }
 
   private void endRun() {

@@ -74,6 +74,11 @@ public final class Sieve implements JournalWriter, AutoCloseable {
   }
 
   @Override
+  public boolean rebuildsBatches() {
+    return !chain.isEmpty();
+  }
+
+  @Override
   public void append(@Nullable Batch batch, Map<String, ByteString> changes)
       throws JournalException {
     Router routes = routerFor(journal.followers());

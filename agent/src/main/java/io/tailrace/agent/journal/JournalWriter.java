@@ -2,6 +2,7 @@ package io.tailrace.agent.journal;
 
 import com.google.protobuf.ByteString;
 import io.tailrace.agent.batch.Batch;
+import io.tailrace.agent.batch.BatchBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,16 @@ public interface JournalWriter {
   /** The size at which the source is to end a batch. A rate limit makes it smaller. */
   default int batchBytes() {
     return Batch.TARGET_BYTES;
+  }
+
+  /** Whether it makes new batches of those that are appended, as interceptors do. */
+  default boolean rebuildsBatches() {
+    return false;
+  }
+
+  /** For a source that appends each batch as soon as it is built. */
+  default BatchBuilder newBuilder() {
+    return new BatchBuilder(this::batchBytes, /* compresses= */ !rebuildsBatches());
   }
 
   /**

@@ -24,7 +24,7 @@ public final class Arrivals {
 
   public Arrivals(SourceContext context) {
     this.context = context;
-    builder = new BatchBuilder(context.journal()::batchBytes);
+    builder = new BatchBuilder(context.journal()::batchBytes, /* compresses= */ true);
     intake = new Intake(context);
   }
 

@@ -103,6 +103,11 @@ public final class Throttle {
       }
 
       @Override
+      public boolean rebuildsBatches() {
+        return journal.rebuildsBatches();
+      }
+
+      @Override
       public void append(@Nullable Batch batch, Map<String, ByteString> changes)
           throws JournalException {
         journal.append(batch, changes);

@@ -77,6 +77,17 @@ class BatchPropertiesTest {
   }
 
   @Example
+  void aBatchThatIsNotCompressedOpensWhateverItsLength() throws IOException {
+    BatchBuilder plain = new BatchBuilder(() -> Batch.TARGET_BYTES, false);
+    for (int length = 0; length < 1_000; length++) {
+      String body = "x".repeat(length);
+      plain.add(body.getBytes(ISO_8859_1), 0, length);
+
+      assertThat(read(atAnOffset(plain.build()))).containsExactly(new Event(0, Map.of(), body));
+    }
+  }
+
+  @Example
   void aLargeBatchThatCompressesAsWellAsAnyCanOpens() throws IOException {
     builder.add(new byte[32 << 20], 0, 32 << 20);
 

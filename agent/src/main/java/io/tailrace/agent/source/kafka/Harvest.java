@@ -17,13 +17,14 @@ final class Harvest {
   private static final int RECORD_OVERHEAD_BYTES = 32;
 
   private final SourceContext context;
-  private final BatchBuilder builder = new BatchBuilder();
+  private final BatchBuilder builder;
   private final RecordReader reader;
   private final Map<TopicPartition, Position> reached = new HashMap<>();
   private long bytes;
 
   Harvest(SourceContext context) {
     this.context = context;
+    builder = context.journal().newBuilder();
     reader = new RecordReader(context.settings(), builder, context.health());
   }
 

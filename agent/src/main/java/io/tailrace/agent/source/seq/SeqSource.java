@@ -21,7 +21,7 @@ public final class SeqSource implements Source {
 
   public SeqSource(SourceContext context) {
     this.context = context;
-    builder = new BatchBuilder(context.journal()::batchBytes);
+    builder = context.journal().newBuilder();
     total = context.settings().find(SeqSourceType.TOTAL_EVENTS).orElse(Long.MAX_VALUE);
   }
 

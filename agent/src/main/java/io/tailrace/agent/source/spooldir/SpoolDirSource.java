@@ -63,7 +63,7 @@ public final class SpoolDirSource implements Source {
     health = context.health();
     clock = context.clock();
     journal = context.journal();
-    batch = new BatchBuilder(journal::batchBytes);
+    batch = journal.newBuilder();
     folder = new SpoolFolder(settings, policy);
     positions = new Positions(journal);
     files = new OpenFiles(context, folder, positions);

@@ -60,7 +60,7 @@ public final class TaildirSource implements Source {
     this.policy = policy;
     permissions = policy.current();
     journal = context.journal();
-    batch = new BatchBuilder(journal::batchBytes);
+    batch = journal.newBuilder();
     health = context.health();
     clock = context.clock();
     catalog = new Catalog(journal.progress());
