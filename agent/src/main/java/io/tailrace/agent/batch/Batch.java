@@ -38,6 +38,11 @@ public final class Batch {
 
   private static final LZ4SafeDecompressor LZ4 = LZ4Factory.fastestInstance().safeDecompressor();
 
+  /**
+   * A larger buffer is not used again, so that one huge event does not cost its memory for good.
+   */
+  static final int MOST_KEPT_BYTES = 4 * TARGET_BYTES;
+
   static final int VERSION = 1;
   static final int HEADER_BYTES = 16;
   private static final int EVENTS_OFFSET = 4;

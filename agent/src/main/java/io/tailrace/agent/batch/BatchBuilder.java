@@ -1,17 +1,14 @@
 package io.tailrace.agent.batch;
 
 import io.tailrace.proto.batch.BatchIndex;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.IntSupplier;
-import net.jpountz.lz4.LZ4Compressor;
-import net.jpountz.lz4.LZ4Factory;
+import org.jspecify.annotations.Nullable;
 
 /** Collects events into batches, reusing its buffers. One thread at a time. */
 public final class BatchBuilder {
-  private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
-
   // These count towards a batch's size, and so keep it within the limits on runs and headers.
   private static final int RUN_OVERHEAD_BYTES = 24;
   private static final int HEADER_OVERHEAD_BYTES = 16;
@@ -22,10 +19,9 @@ public final class BatchBuilder {
   private final BatchIndex.Builder lengths = BatchIndex.newBuilder();
 
   private final IntSupplier target;
-  private final boolean compresses;
+  private final Packer packer;
   private int targetBytes;
   private byte[] raw = new byte[0];
-  private byte[] compressed = new byte[0];
   private int bodyBytes;
   private int headerBytes;
   private int events;
@@ -35,6 +31,11 @@ public final class BatchBuilder {
   private Map<String, String> given = Headers.NONE;
   private Headers headers = Headers.NONE;
   private int runFirstEvent;
+
+  /** Until it is done, it has the packer and {@link #rawAside} to itself. */
+  private @Nullable ForkJoinTask<Batch> aside;
+
+  private byte[] rawAside = new byte[0];
 
   public BatchBuilder() {
     this(() -> Batch.TARGET_BYTES, true);
@@ -46,7 +47,7 @@ public final class BatchBuilder {
    */
   public BatchBuilder(IntSupplier target, boolean compresses) {
     this.target = target;
-    this.compresses = compresses;
+    packer = new Packer(compresses);
     targetBytes = target.getAsInt();
   }
 
@@ -124,19 +125,17 @@ public final class BatchBuilder {
 
   /** Compresses what was added and starts the next batch, with the same time and headers. */
   public Batch build() {
-    endRun();
-    byte[] lengthBytes = lengths.build().toByteArray();
-    int rawBytes = bodyBytes + runs.length() + lengthBytes.length;
-    if (events == 0 || events > Batch.MAX_EVENTS || rawBytes > Batch.MAX_RAW_BYTES) {
-      throw new IllegalStateException("no batch holds " + events + " events in " + rawBytes + " B");
-    }
-    reserve(rawBytes - bodyBytes);
-    runs.copyTo(raw, bodyBytes);
-    System.arraycopy(lengthBytes, 0, raw, bodyBytes + runs.length(), lengthBytes.length);
-    ByteBuffer encoded = (compresses ? compress(rawBytes) : copy(rawBytes)).flip();
-    encoded.putInt(Batch.VERSION).putInt(events).putInt(bodyBytes).putInt(rawBytes).rewind();
-    clear();
-    return new Batch(encoded);
+    return packer.pack(takeContents());
+  }
+
+  /** Likewise, on a free thread. If there is none, whoever joins the task does the work. */
+  public ForkJoinTask<Batch> buildAside() {
+    Packer.Contents contents = takeContents();
+    byte[] taken = raw;
+    raw = rawAside;
+    rawAside = taken;
+    aside = ForkJoinTask.adapt(() -> packer.pack(contents)).fork();
+    return aside;
   }
 
   /** Drops what was added. */
@@ -149,35 +148,28 @@ public final class BatchBuilder {
     events = 0;
     explicitLengths = false;
     runFirstEvent = 0;
-    // One huge event must not cost its memory for good.
-    if (raw.length > 4 * Batch.TARGET_BYTES) {
+    if (raw.length > Batch.MOST_KEPT_BYTES) {
       raw = new byte[0];
-      compressed = new byte[0];
     }
   }
 
-  private ByteBuffer compress(int rawBytes) {
-    if (compressed.length < LZ4.maxCompressedLength(rawBytes)) {
-      compressed = new byte[LZ4.maxCompressedLength(raw.length)];
+  private Packer.Contents takeContents() {
+    if (aside != null) {
+      aside.quietlyJoin();
+      aside = null;
     }
-    int blockBytes = LZ4.compress(raw, 0, rawBytes, compressed, 0, compressed.length);
-    return afterHeader(blockBytes).put(compressed, 0, blockBytes);
-  }
-
-  /**
-   * An LZ4 block of one literal: its length, in a nibble and then in bytes that add up, and itself.
-   */
-  private ByteBuffer copy(int rawBytes) {
-    ByteBuffer encoded = afterHeader(LZ4.maxCompressedLength(rawBytes));
-    encoded.put((byte) (Math.min(rawBytes, 0xF) << 4));
-    for (int rest = rawBytes - 0xF; rest >= 0; rest -= 0xFF) {
-      encoded.put((byte) Math.min(rest, 0xFF));
+    endRun();
+    byte[] lengthBytes = lengths.build().toByteArray();
+    int rawBytes = bodyBytes + runs.length() + lengthBytes.length;
+    if (events == 0 || events > Batch.MAX_EVENTS || rawBytes > Batch.MAX_RAW_BYTES) {
+      throw new IllegalStateException("no batch holds " + events + " events in " + rawBytes + " B");
     }
-    return encoded.put(raw, 0, rawBytes);
-  }
-
-  private static ByteBuffer afterHeader(int blockBytes) {
-    return ByteBuffer.allocate(Batch.HEADER_BYTES + blockBytes).position(Batch.HEADER_BYTES);
+    reserve(rawBytes - bodyBytes);
+    runs.copyTo(raw, bodyBytes);
+    System.arraycopy(lengthBytes, 0, raw, bodyBytes + runs.length(), lengthBytes.length);
+    Packer.Contents contents = new Packer.Contents(raw, events, bodyBytes, rawBytes);
+    clear();
+    return contents;
   }
 
   private void endRun() {

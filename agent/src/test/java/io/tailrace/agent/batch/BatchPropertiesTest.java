@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ForkJoinTask;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -74,6 +75,28 @@ class BatchPropertiesTest {
 
     assertThat(LineFeeds.next(text.getBytes(ISO_8859_1), from, to))
         .isEqualTo(text.substring(0, to).indexOf('\n', from));
+  }
+
+  @Property(seed = "5", tries = 100)
+  void batchesThatAreBuiltAsideKeepTheirOwnEvents(@ForAll Random random) throws IOException {
+    List<String> bodies = new ArrayList<>();
+    List<ForkJoinTask<Batch>> batches = new ArrayList<>();
+    for (int at = 0; at < 6; at++) {
+      String body = Long.toString(random.nextLong()).repeat(random.nextInt(20_000));
+      bodies.add(body);
+      builder.add(body.getBytes(ISO_8859_1), 0, body.length());
+      if (random.nextInt(3) > 0) {
+        batches.add(builder.buildAside());
+      } else {
+        Batch built = builder.build();
+        batches.add(ForkJoinTask.adapt(() -> built).fork());
+      }
+    }
+
+    for (int at = 0; at < bodies.size(); at++) {
+      assertThat(read(batches.get(at).join()))
+          .containsExactly(new Event(0, Map.of(), bodies.get(at)));
+    }
   }
 
   @Example

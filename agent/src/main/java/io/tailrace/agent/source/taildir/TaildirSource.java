@@ -5,7 +5,6 @@ import io.tailrace.agent.audit.Waits;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.health.Health;
 import io.tailrace.agent.host.Clock;
-import io.tailrace.agent.journal.JournalException;
 import io.tailrace.agent.journal.JournalWriter;
 import io.tailrace.agent.policy.HostPolicy;
 import io.tailrace.agent.policy.Permissions;
@@ -44,6 +43,7 @@ public final class TaildirSource implements Source {
   private final ReadQueue queue = new ReadQueue();
   private final Survey survey = new Survey();
   private final BatchBuilder batch;
+  private final Appender appender;
   private final HostPolicy policy;
   private final Optional<FlumePositions> positions;
   private Permissions permissions;
@@ -61,6 +61,7 @@ public final class TaildirSource implements Source {
     permissions = policy.current();
     journal = context.journal();
     batch = journal.newBuilder();
+    appender = new Appender(journal, batch);
     health = context.health();
     clock = context.clock();
     catalog = new Catalog(journal.progress());
@@ -100,13 +101,14 @@ public final class TaildirSource implements Source {
     for (int turn = 0; turn < TURNS_PER_SYNC && batches < BATCHES_PER_SYNC && hasWork(); turn++) {
       visit(queue.take(), reader::read);
       if (batch.isFull()) {
-        append();
+        appender.appendSoon(takeChanges());
         batches++;
       }
     }
+    appender.flush();
     // A full journal is not burdened with the mere growth of files.
     if (!batch.isEmpty() || catalog.isEdited() || (catalog.hasAdvanced() && journal.hasRoom())) {
-      append();
+      appender.append(takeChanges());
     }
     journal.sync();
     synced = true;
@@ -119,7 +121,7 @@ public final class TaildirSource implements Source {
 
   @Override
   public void rewind() throws IOException {
-    batch.clear();
+    appender.clear();
     catalog.rewind(journal.progress());
     rewound = true;
   }
@@ -242,10 +244,9 @@ public final class TaildirSource implements Source {
     return false;
   }
 
-  private void append() throws JournalException {
-    Map<String, ByteString> changes = catalog.takeChanges();
-    journal.append(batch.isEmpty() ? null : batch.build(), changes);
+  private Map<String, ByteString> takeChanges() {
     positions.ifPresent(FlumePositions::noteChange);
+    return catalog.takeChanges();
   }
 
   private void reportLevels() {

@@ -1,0 +1,55 @@
+package io.tailrace.agent.batch;
+
+import java.nio.ByteBuffer;
+import net.jpountz.lz4.LZ4Compressor;
+import net.jpountz.lz4.LZ4Factory;
+
+/** Makes a {@link Batch} of its raw bytes. One thread at a time. */
+final class Packer {
+  private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
+
+  /** The bodies, and then the index, in the first {@code rawBytes} of {@code raw}. */
+  record Contents(byte[] raw, int events, int bodyBytes, int rawBytes) {}
+
+  private final boolean compresses;
+  private byte[] compressed = new byte[0];
+
+  Packer(boolean compresses) {
+    this.compresses = compresses;
+  }
+
+  Batch pack(Contents contents) {
+    ByteBuffer encoded = compresses ? compress(contents) : copy(contents);
+    return new Batch(encoded.flip());
+  }
+
+  private ByteBuffer compress(Contents contents) {
+    if (compressed.length < LZ4.maxCompressedLength(contents.rawBytes)) {
+      compressed = new byte[LZ4.maxCompressedLength(contents.raw.length)];
+    }
+    int blockBytes = LZ4.compress(contents.raw, 0, contents.rawBytes, compressed, 0);
+    ByteBuffer encoded = header(contents, blockBytes).put(compressed, 0, blockBytes);
+    if (compressed.length > Batch.MOST_KEPT_BYTES) {
+      compressed = new byte[0];
+    }
+    return encoded;
+  }
+
+  /** An LZ4 block of one literal. Its length is the sum of a nibble and the bytes after it. */
+  private static ByteBuffer copy(Contents contents) {
+    ByteBuffer encoded = header(contents, LZ4.maxCompressedLength(contents.rawBytes));
+    encoded.put((byte) (Math.min(contents.rawBytes, 0xF) << 4));
+    for (int rest = contents.rawBytes - 0xF; rest >= 0; rest -= 0xFF) {
+      encoded.put((byte) Math.min(rest, 0xFF));
+    }
+    return encoded.put(contents.raw, 0, contents.rawBytes);
+  }
+
+  private static ByteBuffer header(Contents contents, int roomForBlock) {
+    return ByteBuffer.allocate(Batch.HEADER_BYTES + roomForBlock)
+        .putInt(Batch.VERSION)
+        .putInt(contents.events)
+        .putInt(contents.bodyBytes)
+        .putInt(contents.rawBytes);
+  }
+}
