@@ -24,6 +24,9 @@ final class Candidate {
   final String shape;
   final List<Original> originals;
 
+  /** Ranks {@code app.log}, then {@code app-2027-01-02.log}, {@code app.log.1} and archives. */
+  final int derivation;
+
   /** Whether a known log has been found in it. */
   boolean adopted;
 
@@ -53,6 +56,7 @@ final class Candidate {
     fileName = PathText.nameOf(location);
     shape = Original.shapeOf(fileName);
     originals = Original.allOf(fileName);
+    derivation = derivationOf(fileName, originals);
     if (found.stamp().size() == 0) {
       // All of one scan's decisions must rest on one view of it, though it may be filling.
       head = Marks.NONE;
@@ -160,6 +164,17 @@ final class Candidate {
       }
       return true;
     }
+  }
+
+  private static int derivationOf(String fileName, List<Original> originals) {
+    if (Compression.isArchiveName(fileName)) {
+      return 3;
+    }
+    return originals.stream()
+        .filter(original -> !original.isVague())
+        .mapToInt(original -> fileName.startsWith(original.name()) ? 2 : 1)
+        .max()
+        .orElse(0);
   }
 
   private Content open(boolean gzipped) throws IOException {

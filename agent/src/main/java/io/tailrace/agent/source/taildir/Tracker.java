@@ -3,7 +3,6 @@ package io.tailrace.agent.source.taildir;
 import io.tailrace.agent.health.Health;
 import io.tailrace.agent.host.Clock;
 import io.tailrace.agent.policy.PolicyException;
-import io.tailrace.agent.source.taildir.file.Compression;
 import io.tailrace.agent.source.taildir.file.Disk;
 import io.tailrace.agent.source.taildir.file.PathText;
 import io.tailrace.agent.source.taildir.scan.Found;
@@ -34,7 +33,7 @@ final class Tracker {
 
   /** Originals come before the files that may be copies of them, and long copies before short. */
   private static final Comparator<Candidate> ORIGINALS_FIRST =
-      Comparator.comparingInt(Tracker::derivation)
+      Comparator.<Candidate>comparingInt(file -> file.derivation)
           .thenComparingLong(file -> -file.found.stamp().size())
           .thenComparing(file -> file.location);
 
@@ -219,17 +218,5 @@ final class Tracker {
     scan.files().values().stream().filter(Found::isSelected).forEach(f -> paths.add(f.path()));
     catalog.logs().stream().filter(Log::canGrow).forEach(log -> paths.remove(log.path()));
     return paths;
-  }
-
-  /** Ranks {@code app.log}, then {@code app-2027-01-02.log}, {@code app.log.1} and archives. */
-  private static int derivation(Candidate file) {
-    if (Compression.isArchiveName(file.fileName)) {
-      return 3;
-    }
-    return file.originals.stream()
-        .filter(original -> !original.isVague())
-        .mapToInt(original -> file.fileName.startsWith(original.name()) ? 2 : 1)
-        .max()
-        .orElse(0);
   }
 }
