@@ -43,7 +43,7 @@ public final class BatchBuilder {
 
   /**
    * @param target is asked before each batch at what size that is full
-   * @param compresses false for batches that are opened at once, and never stored
+   * @param compresses false for batches that are only opened to be built anew
    */
   public BatchBuilder(IntSupplier target, boolean compresses) {
     this.target = target;
@@ -123,7 +123,7 @@ public final class BatchBuilder {
     return bytes() >= targetBytes;
   }
 
-  /** Compresses what was added and starts the next batch, with the same time and headers. */
+  /** Makes a batch of what was added, and starts the next, with the same time and headers. */
   public Batch build() {
     return packer.pack(takeContents());
   }

@@ -9,6 +9,7 @@ final class Packer {
   private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
 
   /** The bodies, and then the index, in the first {@code rawBytes} of {@code raw}. */
+  @SuppressWarnings("ArrayRecordComponent") // A copy would cost what the builder saves.
   record Contents(byte[] raw, int events, int bodyBytes, int rawBytes) {}
 
   private final boolean compresses;

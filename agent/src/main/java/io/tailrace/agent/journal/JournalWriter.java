@@ -20,7 +20,7 @@ public interface JournalWriter {
    */
   Map<String, ByteString> progress();
 
-  /** False at the size limit or the floor of free space: the source then appends no events. */
+  /** False at the size limit or the floor of free space: the source then begins no new batch. */
   boolean hasRoom();
 
   /** The size at which the source is to end a batch. A rate limit makes it smaller. */
@@ -33,7 +33,7 @@ public interface JournalWriter {
     return false;
   }
 
-  /** For a source that appends each batch as soon as it is built. */
+  /** Its batches may be uncompressed, so they are for appending, and not for holding in memory. */
   default BatchBuilder newBuilder() {
     return new BatchBuilder(this::batchBytes, /* compresses= */ !rebuildsBatches());
   }

@@ -8,7 +8,7 @@ public interface Network {
   /** Binds a port. The exception names the address and the cause. */
   Listener listen(String host, int port, Service service) throws IOException;
 
-  /** Fails as {@link #listen} would, but lets no client connect, only to be cut off. */
+  /** Fails as {@link #listen} would. Clients are refused meanwhile, and not accepted and reset. */
   void tryPort(String host, int port) throws IOException;
 
   /**

@@ -35,7 +35,7 @@ final class PortCheck {
 
   private final Network network;
 
-  /** By port, so that two checks at once do not take each other for its holder. */
+  /** By port, so that two checks at once do not take each other for the holder of a UDP port. */
   private final Map<Port, Object> locks = new ConcurrentHashMap<>();
 
   PortCheck(Network network) {

@@ -1,6 +1,7 @@
 package io.tailrace.agent.source.kafka;
 
 import com.google.protobuf.ByteString;
+import io.tailrace.agent.batch.Batch;
 import io.tailrace.agent.batch.BatchBuilder;
 import io.tailrace.agent.journal.JournalException;
 import io.tailrace.agent.source.Intake;
@@ -24,7 +25,8 @@ final class Harvest {
 
   Harvest(SourceContext context) {
     this.context = context;
-    builder = context.journal().newBuilder();
+    // A poll is taken whole, so a rate limit would gain nothing from smaller batches.
+    builder = new BatchBuilder(() -> Batch.TARGET_BYTES, !context.journal().rebuildsBatches());
     reader = new RecordReader(context.settings(), builder, context.health());
   }
 

@@ -27,8 +27,7 @@ final class Appender {
 
   /** Takes the builder's events. They reach the journal by the next append or flush. */
   void appendSoon(Map<String, ByteString> changes) throws JournalException {
-    // A rate limit makes batches smaller, and must hear of each before more is read.
-    if (builder.targetBytes() < Batch.TARGET_BYTES) {
+    if (!isForAnotherThread()) {
       append(changes);
       return;
     }
@@ -55,5 +54,15 @@ final class Appender {
   void clear() {
     pending = null;
     builder.clear();
+  }
+
+  /**
+   * A rate limit must hear of each of its smaller batches before more is read. A huge batch would
+   * stay in memory until the next one, and one for interceptors is not compressed yet.
+   */
+  private boolean isForAnotherThread() {
+    return builder.targetBytes() == Batch.TARGET_BYTES
+        && builder.bytes() <= 2 * Batch.TARGET_BYTES
+        && !journal.rebuildsBatches();
   }
 }

@@ -24,6 +24,8 @@ public final class MemoryJournal implements JournalWriter {
   final Map<String, ByteString> progress = new HashMap<>();
   boolean full;
   int syncs;
+  int mostRecords = Integer.MAX_VALUE;
+  boolean rebuilds;
 
   private final Map<String, ByteString> syncedProgress = new HashMap<>();
   private final List<Append> unsynced = new ArrayList<>();
@@ -64,7 +66,12 @@ public final class MemoryJournal implements JournalWriter {
 
   @Override
   public boolean hasRoom() {
-    return !full;
+    return !full && synced.size() + unsynced.size() < mostRecords;
+  }
+
+  @Override
+  public boolean rebuildsBatches() {
+    return rebuilds;
   }
 
   @Override

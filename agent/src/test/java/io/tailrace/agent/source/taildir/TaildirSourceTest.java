@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
+import io.tailrace.agent.batch.Batch;
 import io.tailrace.proto.taildir.SourceRecord;
 import io.tailrace.topology.model.Metric;
 import java.io.IOException;
@@ -69,6 +70,31 @@ class TaildirSourceTest extends RigTest {
       rig.start();
     }
     rig.assertAllOnceInOrder();
+  }
+
+  @Test
+  void aJournalThatFillsInMidPollGetsOnlyTheBatchThatWasBegun() throws IOException {
+    logMegabytes("a.log", 7);
+    rig.start();
+    rig.journal.mostRecords = 2;
+    rig.poll();
+    rig.poll();
+    assertThat(rig.journal.synced).hasSize(3);
+
+    rig.journal.mostRecords = Integer.MAX_VALUE;
+    rig.assertAllOnceInOrder();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void onlyBatchesThatAreBuiltAnewAreLeftUncompressed(boolean rebuilds) throws IOException {
+    logMegabytes("a.log", 3);
+    rig.journal.rebuilds = rebuilds;
+    rig.start();
+
+    rig.assertAllOnceInOrder();
+    Batch first = rig.journal.synced.get(0).batch();
+    assertThat(first.encoded().remaining() > first.bodyBytes()).isEqualTo(rebuilds);
   }
 
   @Test
