@@ -8,20 +8,33 @@ import net.jpountz.lz4.LZ4Factory;
 final class Packer {
   private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
 
+  // Text that does not shrink is the slowest to compress, and more of it is likely to follow.
+  private static final double WORTHWHILE_SHARE = 0.95;
+  private static final int SKIPPED_BATCHES = 7;
+
   /** The bodies, and then the index, in the first {@code rawBytes} of {@code raw}. */
   @SuppressWarnings("ArrayRecordComponent") // A copy would cost what the builder saves.
   record Contents(byte[] raw, int events, int bodyBytes, int rawBytes) {}
 
   private final boolean compresses;
   private byte[] compressed = new byte[0];
+  private int skipsLeft;
 
   Packer(boolean compresses) {
     this.compresses = compresses;
   }
 
   Batch pack(Contents contents) {
-    ByteBuffer encoded = compresses ? compress(contents) : copy(contents);
-    return new Batch(encoded.flip());
+    if (!compresses || skipsLeft > 0) {
+      skipsLeft = Math.max(0, skipsLeft - 1);
+      return new Batch(copy(contents).flip());
+    }
+    ByteBuffer encoded = compress(contents).flip();
+    boolean large = contents.rawBytes >= Batch.TARGET_BYTES / 2;
+    if (large && encoded.limit() > contents.rawBytes * WORTHWHILE_SHARE) {
+      skipsLeft = SKIPPED_BATCHES;
+    }
+    return new Batch(encoded);
   }
 
   private ByteBuffer compress(Contents contents) {
