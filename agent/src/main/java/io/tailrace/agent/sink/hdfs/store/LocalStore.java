@@ -267,11 +267,13 @@ final class LocalStore implements Store {
     private final Path file;
     private final FileChannel channel;
     private final OutputStream out;
+    private final EarlySync syncs;
 
     LocalOutput(Path file, FileChannel channel) {
       this.file = file;
       this.channel = channel;
       this.out = new BufferedOutputStream(Channels.newOutputStream(channel));
+      this.syncs = new EarlySync(() -> channel.force(false));
       open.add(channel);
     }
 
@@ -281,6 +283,7 @@ final class LocalStore implements Store {
         for (int done = 0; done < length; done += LocalDisk.TRANSFER_BYTES) {
           out.write(bytes, offset + done, Math.min(length - done, LocalDisk.TRANSFER_BYTES));
         }
+        syncs.noteWritten(length);
       } catch (IOException e) {
         throw calls.explain(e);
       }
@@ -296,7 +299,7 @@ final class LocalStore implements Store {
       calls.run(
           () -> {
             out.flush();
-            channel.force(false);
+            syncs.sync();
             // Writes to a deleted file succeed, and must not count as stored.
             if (Files.size(file) != channel.position()) {
               throw new IOException("another program changed the open file " + file);
