@@ -8,8 +8,9 @@ import net.jpountz.lz4.LZ4Factory;
 final class Packer {
   private static final LZ4Compressor LZ4 = LZ4Factory.fastestInstance().fastCompressor();
 
-  // Text that does not shrink is the slowest to compress, and more of it is likely to follow.
+  // After several full batches in a row that did not shrink, the next few are not worth trying.
   private static final double WORTHWHILE_SHARE = 0.95;
+  private static final int MISSES_TO_SKIP = 4;
   private static final int SKIPPED_BATCHES = 7;
 
   /** The bodies, and then the index, in the first {@code rawBytes} of {@code raw}. */
@@ -18,6 +19,7 @@ final class Packer {
 
   private final boolean compresses;
   private byte[] compressed = new byte[0];
+  private long missesInARow;
   private int skipsLeft;
 
   Packer(boolean compresses) {
@@ -25,14 +27,19 @@ final class Packer {
   }
 
   Batch pack(Contents contents) {
-    if (!compresses || skipsLeft > 0) {
-      skipsLeft = Math.max(0, skipsLeft - 1);
+    boolean full =
+        contents.rawBytes >= Batch.TARGET_BYTES / 2 && contents.rawBytes <= 2 * Batch.TARGET_BYTES;
+    if (!compresses) {
+      return new Batch(copy(contents).flip());
+    }
+    if (full && skipsLeft > 0) {
+      skipsLeft--;
       return new Batch(copy(contents).flip());
     }
     ByteBuffer encoded = compress(contents).flip();
-    boolean large = contents.rawBytes >= Batch.TARGET_BYTES / 2;
-    if (large && encoded.limit() > contents.rawBytes * WORTHWHILE_SHARE) {
-      skipsLeft = SKIPPED_BATCHES;
+    if (full) {
+      missesInARow = encoded.limit() > contents.rawBytes * WORTHWHILE_SHARE ? missesInARow + 1 : 0;
+      skipsLeft = missesInARow >= MISSES_TO_SKIP ? SKIPPED_BATCHES : 0;
     }
     return new Batch(encoded);
   }

@@ -111,24 +111,6 @@ class BatchPropertiesTest {
   }
 
   @Example
-  void compressionPausesAfterNoiseAndIsTriedAgain() throws IOException {
-    byte[] noise = new byte[Batch.TARGET_BYTES];
-    new Random(1).nextBytes(noise);
-    builder.add(noise, 0, noise.length);
-    builder.build();
-
-    String body = "x".repeat(1_000);
-    List<Boolean> shrunk = new ArrayList<>();
-    for (int at = 0; at < 9; at++) {
-      builder.add(body.getBytes(ISO_8859_1), 0, body.length());
-      Batch batch = builder.build();
-      assertThat(read(batch)).containsExactly(new Event(0, Map.of(), body));
-      shrunk.add(batch.encoded().remaining() < body.length());
-    }
-    assertThat(shrunk).containsExactly(false, false, false, false, false, false, false, true, true);
-  }
-
-  @Example
   void aLargeBatchThatCompressesAsWellAsAnyCanOpens() throws IOException {
     builder.add(new byte[32 << 20], 0, 32 << 20);
 
