@@ -4,8 +4,11 @@ import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Syncs a local file on another thread while more is written to it. Otherwise the disk would idle
@@ -14,8 +17,16 @@ import java.util.concurrent.Future;
 final class EarlySync {
   static final int EVERY_BYTES = 4 << 20;
 
+  private static final int MOST_THREADS = 8;
+
+  /** It has no queue, so that a disk that hangs holds up no file on another. */
   private static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
+      new ThreadPoolExecutor(
+          0,
+          MOST_THREADS,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
           new ThreadFactoryBuilder().setNameFormat("early sync").setDaemon(true).build());
 
   private final Calls.Action force;
@@ -30,13 +41,7 @@ final class EarlySync {
     unsyncedBytes += bytes;
     if (unsyncedBytes >= EVERY_BYTES && last.isDone()) {
       requireNoFailure();
-      unsyncedBytes = 0;
-      last =
-          THREADS.submit(
-              () -> {
-                force.run();
-                return true;
-              });
+      startIfAThreadIsFree();
     }
   }
 
@@ -45,6 +50,20 @@ final class EarlySync {
     requireNoFailure();
     force.run();
     unsyncedBytes = 0;
+  }
+
+  private void startIfAThreadIsFree() {
+    unsyncedBytes = 0;
+    try {
+      last =
+          THREADS.submit(
+              () -> {
+                force.run();
+                return true;
+              });
+    } catch (RejectedExecutionException allBusy) {
+      // The disks have work enough, and the next sync takes these bytes too.
+    }
   }
 
   /** Linux tells only one sync that a write has failed, and the next would succeed. */

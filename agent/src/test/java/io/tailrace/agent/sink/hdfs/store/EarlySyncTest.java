@@ -45,10 +45,13 @@ class EarlySyncTest {
 
   @Test
   void aFailureThatOnlyAnEarlySyncSawFailsEveryLaterSync() throws IOException {
+    Thread writer = Thread.currentThread();
     EarlySync syncs =
         new EarlySync(
             () -> {
-              if (forces.incrementAndGet() == 1) {
+              if (!Thread.currentThread().equals(writer)) {
+                // It fails only once the writer waits for it.
+                eventually(() -> assertThat(writer.getState()).isEqualTo(Thread.State.WAITING));
                 throw new IOException("Input/output error");
               }
             });
