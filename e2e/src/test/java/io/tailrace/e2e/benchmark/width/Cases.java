@@ -190,13 +190,14 @@ final class Cases {
             .storing(event -> "{} " + event),
         flow("files_1000", TAILDIR, FILE_ROLL).inFiles(1_000),
         flow("files_10000", TAILDIR, FILE_ROLL).inFiles(10_000),
-        buckets(50),
-        // Flume stores lines twice here.
-        buckets(500).notInFlume(),
         new Case("event_time", Agents.one(AgentFile.of(intercepted(time), byHour, HDFS_SINKS)))
             .of(Logs::timed)
             .to(Outlets.hdfs(Format::text))
-            .storing(line -> line.substring(0, line.indexOf(':')) + "/" + line));
+            .storing(line -> line.substring(0, line.indexOf(':')) + "/" + line),
+        // Last, since the NameNode counts the blocks that they leave open for many minutes.
+        buckets(50),
+        // Flume stores lines twice here.
+        buckets(500).to(Outlets.hdfsInSmallBlocks(Format::text)).notInFlume());
   }
 
   private static Case flow(String name, String source, String sink) {

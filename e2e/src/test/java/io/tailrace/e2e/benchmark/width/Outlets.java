@@ -66,6 +66,17 @@ final class Outlets {
     };
   }
 
+  /** HDFS wants free disk for a whole block of each open file, also of a killed writer's. */
+  static Outlet.Maker hdfsInSmallBlocks(Format format) {
+    String settings =
+        "<configuration><property><name>dfs.blocksize</name><value>8m</value></property></configuration>";
+    return site -> {
+      site.rig().write("hadoop/hdfs-site.xml", settings);
+      site.rig().setEnv("HADOOP_CONF_DIR", site.rig().path("hadoop").toString());
+      return hdfs(format).make(site);
+    };
+  }
+
   /** A web server on the port @out@. */
   static Outlet http(Site site) throws IOException {
     AtomicReference<Fingerprint> posted = new AtomicReference<>(Fingerprint.EMPTY);
